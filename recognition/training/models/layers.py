@@ -1,0 +1,89 @@
+"""Layers that every architecture shares. Tensors are channel-last: (clips, frames, joints, channels)."""
+
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+
+class BatchNorm(nn.BatchNorm1d):
+    """Batch normalisation of the last axis."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        return super().forward(x.reshape(-1, x.shape[-1])).view(x.shape)
+
+
+class Projection(nn.Sequential):
+    """A 1x1 convolution and its batch normalisation."""
+
+    def __init__(self, inputs: int, outputs: int, bias: bool = False) -> None:
+        super().__init__(nn.Linear(inputs, outputs, bias), BatchNorm(outputs))
+
+
+class Conv(nn.Conv2d):
+    """A convolution over frames (and, if `joints` > 1, joints) that pads to keep the length."""
+
+    def __init__(
+        self,
+        width: int,
+        frames: int,
+        joints: int = 1,
+        *,
+        stride: int = 1,
+        dilation: int = 1,
+        depthwise: bool = False,
+        bias: bool = False,
+    ) -> None:
+        super().__init__(
+            width,
+            width,
+            (frames, joints),
+            stride=(stride, 1),
+            padding=(dilation * (frames // 2), joints // 2),
+            dilation=(dilation, 1),
+            groups=width if depthwise else 1,
+            bias=bias,
+        )
+
+    def forward(self, x: Tensor) -> Tensor:
+        # Neither permutation copies: the convolution sees torch's channels_last memory format.
+        return super().forward(x.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
+
+
+def attend(query: Tensor, key: Tensor, value: Tensor, heads: int, causal: bool = False) -> Tensor:
+    """Multi-head attention over the last axis but one; any axes before it are batch axes."""
+
+    def split(x: Tensor) -> Tensor:
+        return x.flatten(0, -3).unflatten(-1, (heads, -1)).transpose(1, 2)
+
+    mixed = F.scaled_dot_product_attention(split(query), split(key), split(value), is_causal=causal)
+    return mixed.transpose(1, 2).reshape(query.shape)
+
+
+class AttentionLayer(nn.Module):
+    """Residual pre-norm self-attention over the last axis but one."""
+
+    def __init__(self, width: int, heads: int, causal: bool = False) -> None:
+        super().__init__()
+        self.heads, self.causal = heads, causal
+        self.norm = nn.LayerNorm(width)
+        self.query_key_value = nn.Linear(width, 3 * width, bias=False)
+        self.output = nn.Linear(width, width, bias=False)
+
+    def forward(self, x: Tensor) -> Tensor:
+        query, key, value = self.query_key_value(self.norm(x)).chunk(3, dim=-1)
+        return x + self.output(attend(query, key, value, self.heads, self.causal))
+
+
+class MLPLayer(nn.Module):
+    """Residual pre-norm two-layer perceptron."""
+
+    def __init__(self, width: int, ratio: int = 4) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(
+            nn.LayerNorm(width),
+            nn.Linear(width, ratio * width),
+            nn.GELU(),
+            nn.Linear(ratio * width, width),
+        )
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x + self.layers(x)
