@@ -1,5 +1,6 @@
 """Layers that every architecture shares. Tensors are channel-last: (clips, frames, joints, channels)."""
 
+import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
@@ -46,6 +47,23 @@ class Conv(nn.Conv2d):
     def forward(self, x: Tensor) -> Tensor:
         # Neither permutation copies: the convolution sees torch's channels_last memory format.
         return super().forward(x.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
+
+
+class MaxPool(nn.MaxPool2d):
+    """The maximum over three neighbouring frames."""
+
+    def __init__(self, stride: int = 1) -> None:
+        super().__init__((3, 1), (stride, 1), (1, 0))
+
+    def forward(self, x: Tensor) -> Tensor:
+        return super().forward(x.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
+
+
+class Branches(nn.Sequential):
+    """Applies its layers side by side and concatenates their channels."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        return torch.cat([branch(x) for branch in self], dim=-1)
 
 
 def attend(query: Tensor, key: Tensor, value: Tensor, heads: int, causal: bool = False) -> Tensor:

@@ -21,9 +21,7 @@ KERNEL_FRAMES = 9
 class GraphEmbedding(nn.Module):
     """Graph convolution, temporal convolution (separable or basic), then pooling in time."""
 
-    def __init__(
-        self, inputs: int, width: int, adjacency: Tensor, pool: int, separable: bool
-    ) -> None:
+    def __init__(self, inputs: int, width: int, adjacency: Tensor, pool: int, separable: bool) -> None:
         super().__init__()
         self.graph = GraphUnit(inputs, width, adjacency)
         if separable:
@@ -91,9 +89,7 @@ class PGT(Classifier):
         for stage, (width, pool, heads) in enumerate(zip(widths, POOLS, HEADS, strict=True)):
             block = SpatialTemporalBlock if stage < st_stages else JointBlock
             embedding = GraphEmbedding(inputs, width, adjacency, pool, separable)
-            self.stages.append(
-                nn.Sequential(embedding, *(block(width, heads) for _ in range(blocks)))
-            )
+            self.stages.append(nn.Sequential(embedding, *(block(width, heads) for _ in range(blocks))))
             inputs = width
         self.norm = nn.LayerNorm(self.width)
         self.classify = nn.Linear(self.width, shape.classes)
