@@ -1,0 +1,1 @@
+"""Sensors, videos and skeleton files, all turned into frames of 25-joint bodies."""

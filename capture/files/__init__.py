@@ -1,0 +1,32 @@
+"""Skeleton files. Each format is recognised by its first bytes, never by its name."""
+
+import re
+from pathlib import Path
+
+from capture.errors import SourceError
+from capture.files import clips, ntu, tables
+from capture.source import Source
+
+HEAD_BYTES = 16_384
+_BINARY = re.compile(r"[\x00-\x08\x0e-\x19]")
+
+
+def open_skeletons(path: Path) -> Source | None:
+    """The file's skeletons, or None for a binary file of another kind, which may be a video."""
+    with path.open("rb") as file:
+        head = file.read(HEAD_BYTES).decode("utf-8-sig", errors="replace")
+    if not head.strip():
+        raise SourceError(path, "the file is empty")
+    if head.startswith("MATLAB"):
+        return clips.open_utd_mhad(path)
+    if head.startswith("\ufffd\ufffd") and head[2:40].count("\0") > 15:
+        raise SourceError(path, "the text is UTF-16; save it as UTF-8")
+    if _BINARY.search(head):
+        return None
+    if head.lstrip().startswith("{"):
+        return clips.open_nw_ucla(path)
+    if ntu.recognises(head):
+        return ntu.open_ntu(path)
+    if source := tables.open_table(path, head):
+        return source
+    raise SourceError(path, "this is text, but neither a video nor a skeleton format that movecue reads")

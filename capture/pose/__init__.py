@@ -1,0 +1,1 @@
+"""From pictures to bodies: MediaPipe's two pose networks, run on OpenVINO."""

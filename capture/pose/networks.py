@@ -1,0 +1,150 @@
+"""The person detector and the landmark network, with the steps that MediaPipe puts around each."""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Self
+
+import cv2
+import numpy as np
+
+from capture.runtime import compile_network, core, ov
+from capture.skeleton import Array
+
+DETECTOR_SIZE, LANDMARK_SIZE, HEATMAP_SIZE = 224, 256, 64
+LANDMARKS = 33
+_POINTS = 35  # the landmarks, then the two points that frame the next crop
+_AROUND = np.arange(-3, 4)
+
+
+@dataclass(frozen=True)
+class Region:
+    """A square of the picture, in pixels, turned so that the person in it is upright."""
+
+    centre: Array
+    side: float
+    angle: float
+
+    @classmethod
+    def around(cls, hips: Array, top: Array) -> Self:
+        dx, dy = top - hips
+        return cls(hips, max(2.5 * math.hypot(dx, dy), 1.0), math.pi / 2 - math.atan2(-dy, dx))
+
+    @property
+    def rotation(self) -> Array:
+        cos, sin = math.cos(self.angle), math.sin(self.angle)
+        return np.array([[cos, -sin], [sin, cos]])
+
+
+@dataclass(frozen=True)
+class Landmarks:
+    """MediaPipe's 33 points, on its axes: right, down, away."""
+
+    pixels: Array
+    world: Array
+    """Metres from the middle of the hips."""
+    visibility: Array
+    framing: Array
+    """(2, 2) pixels: the points from which the next region is made."""
+
+
+@cache
+def _network(file: str, outputs: tuple[str, ...], mean: float, scale: float) -> ov.CompiledModel:
+    # Only the files are needed; importing MediaPipe would take a second and 100 MB.
+    package = find_spec("mediapipe")
+    assert package and package.origin
+    whole = core().read_model(Path(package.origin).parent / "modules" / file)
+    needed = ov.Model([whole.output(name).get_node() for name in outputs], whole.get_parameters())
+    steps = ov.preprocess.PrePostProcessor(needed)
+    steps.input().tensor().set_element_type(ov.Type.u8)
+    steps.input().preprocess().convert_element_type(ov.Type.f32).mean(mean).scale(scale)
+    return compile_network(steps.build())
+
+
+def _sigmoid(logits: Array) -> Array:
+    return 0.5 + 0.5 * np.tanh(logits / 2)
+
+
+def _anchors() -> Array:
+    grids = []
+    for cells, per_cell in ((28, 2), (14, 2), (7, 6)):
+        centres = (np.arange(cells) + 0.5) / cells
+        grids.append(np.stack(np.meshgrid(centres, centres), axis=-1).reshape(-1, 2).repeat(per_cell, axis=0))
+    return np.concatenate(grids)
+
+
+def _crop(picture: Array, region: Region, out: Array, border: int) -> None:
+    size = len(out)
+    linear = region.rotation * (region.side / size)
+    to_picture = np.column_stack([linear, region.centre - linear @ (size / 2, size / 2)])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    cv2.warpAffine(picture, to_picture, (size, size), dst=out, flags=flags, borderMode=border)
+
+
+class Detector:
+    def __init__(self) -> None:
+        network = _network("pose_detection/pose_detection.tflite", ("Identity", "Identity_1"), 127.5, 127.5)
+        self._request = network.create_infer_request()
+        self._input = self._request.get_input_tensor().data[0]
+        self._anchors = _anchors()
+
+    def __call__(self, picture: Array) -> list[Region]:
+        """A region for each person, the surest first."""
+        height, width = picture.shape[:2]
+        whole = Region(np.array([width / 2, height / 2]), max(width, height), 0.0)
+        _crop(picture, whole, self._input, cv2.BORDER_CONSTANT)
+        raw, logits = (output[0] for output in self._request.infer(share_outputs=True).to_tuple())
+        found = np.flatnonzero(logits[:, 0] >= 0)
+        scores, rows = _sigmoid(logits[found, 0]), raw[found].reshape(-1, 6, 2) / DETECTOR_SIZE
+        rows[:, [0, 2, 3]] += self._anchors[found, None]
+        regions = []
+        while len(scores):
+            same = _overlap(rows[:, 0], rows[:, 1], int(scores.argmax())) > 0.3
+            same[scores.argmax()] = True
+            points = np.average(rows[same, 2:4], axis=0, weights=scores[same])
+            regions.append(Region.around(*((points - 0.5) * whole.side + whole.centre)))
+            scores, rows = scores[~same], rows[~same]
+        return regions
+
+
+def _overlap(centres: Array, sizes: Array, best: int) -> Array:
+    low, high = centres - sizes / 2, centres + sizes / 2
+    shared = (np.minimum(high, high[best]) - np.maximum(low, low[best])).clip(min=0).prod(axis=1)
+    return shared / (sizes.prod(axis=1) + sizes[best].prod() - shared + 1e-9)
+
+
+class Landmarker:
+    def __init__(self) -> None:
+        outputs = ("Identity", "Identity_1", "Identity_3", "Identity_4")  # all but the costly mask
+        network = _network("pose_landmark/pose_landmark_full.tflite", outputs, 0.0, 255.0)
+        self._request = network.create_infer_request()
+        self._input = self._request.get_input_tensor().data[0]
+
+    def __call__(self, picture: Array, region: Region) -> Landmarks | None:
+        """The landmarks of the person in the region, or None if nobody is there."""
+        _crop(picture, region, self._input, cv2.BORDER_REPLICATE)
+        raw, score, heatmap, world = (out[0] for out in self._request.infer(share_outputs=True).to_tuple())
+        if score[0] < 0.5:
+            return None
+        points = raw.reshape(-1, 5)[:_POINTS]
+        refined = _refine(points[:, :2] / LANDMARK_SIZE, heatmap)
+        turn = region.rotation.T
+        pixels = (refined - 0.5) @ turn * region.side + region.centre
+        world = world.reshape(-1, 3)[:LANDMARKS].astype(float)
+        world[:, :2] = world[:, :2] @ turn
+        return Landmarks(pixels[:LANDMARKS], world, _sigmoid(points[:LANDMARKS, 3]), pixels[LANDMARKS:])
+
+
+def _refine(points: Array, heatmap: Array) -> Array:
+    """Move each point to the centre of the heat around it, where there is enough of it."""
+    cells = (points * HEATMAP_SIZE).astype(int)[:, :, None] + _AROUND
+    inside = (cells >= 0) & (cells < HEATMAP_SIZE)
+    columns, rows = (cells * inside).transpose(1, 0, 2)
+    logits = heatmap[rows[:, :, None], columns[:, None, :], np.arange(len(points))[:, None, None]]
+    heat = _sigmoid(logits) * inside[:, 1, :, None] * inside[:, 0, None, :]
+    sums = np.stack([(heat.sum(axis=1) * columns).sum(axis=1), (heat.sum(axis=2) * rows).sum(axis=1)], axis=1)
+    centres = sums / (HEATMAP_SIZE * heat.sum(axis=(1, 2))[:, None] + 1e-9)
+    trusted = inside[:, :, 3].all(axis=1) & (heat.max(axis=(1, 2)) >= 0.5)
+    return np.where(trusted[:, None], centres, points)

@@ -1,0 +1,28 @@
+"""OpenVINO, which runs both the pose networks and the move models. Import it from here only."""
+
+import os
+from functools import cache
+
+# Without this, importing OpenVINO reports to an analytics service.
+os.environ["OPENVINO_TELEMETRY_OPTOUT"] = "1"
+
+import openvino as ov
+
+__all__ = ["compile_network", "core", "ov"]
+
+
+@cache
+def core() -> ov.Core:
+    return ov.Core()
+
+
+def compile_network(network: ov.Model, threads: int = 1) -> ov.CompiledModel:
+    settings = {
+        # bfloat16, the default where a processor has it, moves joints by up to 25 cm.
+        "INFERENCE_PRECISION_HINT": "f32",
+        "INFERENCE_NUM_THREADS": threads,
+        "NUM_STREAMS": 1,
+        # Pinning would fight the game for one particular core.
+        "ENABLE_CPU_PINNING": False,
+    }
+    return core().compile_model(network, "CPU", settings)

@@ -1,0 +1,44 @@
+"""What a camera, a video and a skeleton file have in common."""
+
+from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+from capture.skeleton import Frame
+
+Sensor = Literal["kinect", "webcam"]
+Frames = Generator[Frame, None, None]
+Item = TypeVar("Item")
+
+USUAL_STEP = 1 / 30
+LONGEST_STEP = 3600.0
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    sensor: Sensor
+    """Whether depth is measured ("kinect") or estimated from a picture ("webcam")."""
+    frames: Callable[[], Frames]
+    """Starts from the beginning at each call. Closing the generator frees the file or the device."""
+    duration: float | None = None
+    live: bool = False
+    """A live source delivers frames at its own pace; any other, as fast as they are asked for."""
+    synthetic: bool = False
+
+
+def timed(stamped: Iterable[tuple[float | None, Item]]) -> Iterator[tuple[float, Item]]:
+    """Count time from the first item, and keep it rising where stamps are missing, repeat or fall back."""
+    now, step, origin = -USUAL_STEP, USUAL_STEP, None
+    for stamp, item in stamped:
+        if stamp is None:
+            now += step
+        elif origin is None or not -0.5 < stamp - origin - now < LONGEST_STEP:  # a new clock
+            now += step
+            origin = stamp - now
+        elif stamp - origin > now + 1e-4:
+            step = min(stamp - origin - now, 0.2)
+            now = stamp - origin
+        else:
+            now += min(step, USUAL_STEP) / 2
+        yield now, item
