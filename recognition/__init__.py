@@ -1,0 +1,1 @@
+"""From bodies to move events. Only `recognition.training` needs torch."""

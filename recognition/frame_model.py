@@ -1,0 +1,44 @@
+"""Running a model that labels every step, such as the default one.
+
+Its network takes `features` and `past`, and gives `scores`, `embedding` and the next `past`: the sliding
+window, kept as the work already done on it, so that each step costs one step.
+"""
+
+import numpy as np
+
+from capture.runtime import compile_network, core
+from capture.skeleton import Body
+from recognition import features
+from recognition.limbs import Limb
+from recognition.model_file import ModelFile
+from recognition.scorer import Scorer, Scores
+
+
+class FrameModel:
+    def __init__(self, file: ModelFile) -> None:
+        self.info = file.info
+        if self.info.features != features.NAME:
+            raise ValueError(f"it needs features {self.info.features!r}, which this movecue does not have")
+        self._network = compile_network(core().read_model(file.networks["network"]))
+        if self._network.output("scores").shape[-1] != len(self.info.labels):
+            raise ValueError("its network and its labels differ in number")
+
+    def scorer(self) -> Scorer:
+        request, extract = self._network.create_infer_request(), features.Features(self.info.frame_rate)
+        now, scores, embedding = (request.get_tensor(n).data for n in ("features", "scores", "embedding"))
+        pasts = [request.get_tensor("past"), request.get_tensor("next_past")]
+        pasts[0].data[:] = 0
+        needs_legs = np.isin(self.info.labels, self.info.needs_legs)
+
+        def score(body: Body, partner: Body | None = None) -> Scores:
+            step = extract(body.joints[None, None], body.confidence[None, None])[0, 0]
+            now[:] = step
+            request.infer(share_outputs=True)
+            pasts.reverse()
+            request.set_tensor("past", pasts[0])
+            request.set_tensor("next_past", pasts[1])
+            legs_seen = step[Limb.LEFT_THIGH, features.IS_SEEN] or step[Limb.RIGHT_THIGH, features.IS_SEEN]
+            values = scores.flatten()
+            return Scores(values if legs_seen else values * ~needs_legs, embedding=embedding.flatten())
+
+        return score

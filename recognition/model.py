@@ -1,0 +1,26 @@
+"""Finding a model by name or path, and making it ready to run."""
+
+from pathlib import Path
+
+from assets import MODELS
+from capture.errors import SourceError
+from recognition.frame_model import FrameModel
+from recognition.model_file import SUFFIX, read_model_file
+from recognition.scorer import Model
+
+DEFAULT = "default"
+
+
+def built_in_models() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(MODELS.glob(f"*{SUFFIX}"))}
+
+
+def load_model(name: str | Path = DEFAULT) -> Model:
+    """Open a built-in model by its name, or a model file by its path."""
+    path = built_in_models().get(str(name), Path(name))
+    file = read_model_file(path)
+    try:
+        return FrameModel(file)
+    except (KeyError, ValueError, RuntimeError) as error:
+        cause = error if isinstance(error, ValueError) else "its network is missing or damaged"
+        raise SourceError(path, f"the model cannot run: {cause}") from error

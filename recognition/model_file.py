@@ -1,0 +1,92 @@
+"""The model file: a zip of `model.json`, which says all there is to know, and ONNX networks."""
+
+import json
+import zipfile
+import zlib
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Literal
+
+from capture.errors import SourceError
+from capture.saving import replacing
+from capture.source import Sensor
+
+VERSION = 1
+SUFFIX = ".movecue"
+MOST_LABELS = 1000
+LARGEST_CONTENTS = 2**30
+_INFO = "model.json"
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    name: str
+    credit: str
+    terms: str
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    name: str
+    architecture: str
+    kind: Literal["frame", "clip"]
+    """A frame model takes one step at a time and keeps its own window. A clip model takes a whole window."""
+    labels: tuple[str, ...]
+    taps: tuple[str, ...]
+    """The labels that are one event per repetition. The rest are holds."""
+    frame_rate: float
+    window: int
+    """How many steps a decision can depend on."""
+    features: str
+    thresholds: dict[str, float]
+    """The score at which each label starts. A label without one, such as rest, is never reported."""
+    sensors: tuple[Sensor, ...]
+    """The kinds of sensor that it works with."""
+    training_data: tuple[TrainingData, ...]
+    needs_legs: tuple[str, ...] = ()
+    held_out: tuple[str, ...] = ()
+    """People of the training sets who were left out, and so may be scored."""
+    version: int = VERSION
+
+    def __post_init__(self) -> None:
+        if not 0 < len(set(self.labels)) == len(self.labels) <= MOST_LABELS:
+            raise ValueError(f"a model has 1 to {MOST_LABELS} labels, all different")
+        if not {*self.taps, *self.thresholds, *self.needs_legs} <= set(self.labels):
+            raise ValueError("taps and thresholds must name labels of the model")
+        if not (1 <= self.frame_rate <= 240 and 1 <= self.window <= 10_000):
+            raise ValueError("the frame rate is 1 to 240, and the window 1 to 10000 steps")
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    info: ModelInfo
+    networks: dict[str, bytes]
+    """ONNX, by name."""
+
+    def save(self, path: Path) -> None:
+        with replacing(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr(_INFO, json.dumps(asdict(self.info), indent=1))
+            for name, network in self.networks.items():
+                archive.writestr(f"{name}.onnx", network)
+
+
+def read_model_file(path: Path) -> ModelFile:
+    from pydantic import TypeAdapter, ValidationError  # training writes these files without pydantic
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > LARGEST_CONTENTS:
+                raise SourceError(path, f"a model may hold {LARGEST_CONTENTS >> 20} MB at most")
+            text = archive.read(_INFO)
+            if json.loads(text)["version"] > VERSION:
+                raise SourceError(path, "a newer movecue wrote this model; upgrade to open it")
+            names = [name for name in archive.namelist() if name.endswith(".onnx")]
+            networks = {name.removesuffix(".onnx"): archive.read(name) for name in names}
+        return ModelFile(TypeAdapter(ModelInfo).validate_json(text), networks)
+    except OSError as error:
+        raise SourceError(path, (error.strerror or "cannot be read").lower()) from error
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise SourceError(path, f"{'.'.join(map(str, (_INFO, *first['loc'])))}: {first['msg']}") from error
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError) as error:
+        raise SourceError(path, "this is not a movecue model, or it is damaged") from error

@@ -1,0 +1,98 @@
+"""From one player's scores to start and end events."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from capture.skeleton import Array
+from recognition.model_file import ModelInfo
+from recognition.moves import other_side
+
+RELEASE = 0.5
+"""A move ends when its score falls to this part of its threshold."""
+SHORTEST_HOLD = 0.25  # seconds
+HOLD_PATIENCE = 0.1
+"""Seconds for which a hold's score may dip without ending it."""
+REPEAT_AFTER = 0.2
+"""The least time between two starts of one tap."""
+RIVAL_AFTER = 0.3
+"""The least time between the starts of two taps that may be two readings of one movement."""
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    t: float
+    """The time of the frame at which this was decided."""
+    player: int
+    move: str
+    phase: Literal["start", "end"]
+    confidence: float
+
+
+@dataclass
+class _Going:
+    since: float
+    last_strong: float
+    peak: float
+
+
+class Spotter:
+    def __init__(self, info: ModelInfo, player: int, thresholds: dict[str, float] | None = None) -> None:
+        self._info, self._player = info, player
+        wanted = info.thresholds | (thresholds or {})
+        self._thresholds = np.array([wanted.get(label, np.inf) for label in info.labels])
+        self._going: dict[int, _Going] = {}
+        self._tapped: dict[str, float] = {}
+        self._beaten: set[int] = set()
+
+    @property
+    def active(self) -> tuple[str, ...]:
+        return tuple(self._info.labels[index] for index in self._going)
+
+    def __call__(self, time: float, scores: Array) -> list[Event]:
+        events = [self._end(time, index) for index in list(self._going) if self._is_over(time, index, scores)]
+        self._beaten = {index for index in self._beaten if not self._is_weak(index, scores)}
+        for index in sorted(np.flatnonzero(scores >= self._thresholds), key=lambda index: -scores[index]):
+            move, score = self._info.labels[index], float(scores[index])
+            if index in self._going or index in self._beaten:
+                continue
+            if move in self._info.taps:
+                if self._has_rival(time, move):
+                    self._beaten.add(index)  # it must fall and rise again, not just wait its turn
+                    continue
+                self._tapped[move] = time
+            self._going[index] = _Going(time, time, score)
+            events.append(Event(time, self._player, move, "start", score))
+        return events
+
+    def finish(self, time: float) -> list[Event]:
+        """End whatever is going, because the player or the source is gone."""
+        return [self._end(time, index) for index in list(self._going)]
+
+    def _is_weak(self, index: int, scores: Array) -> bool:
+        return not scores[index] >= RELEASE * self._thresholds[index]
+
+    def _is_over(self, time: float, index: int, scores: Array) -> bool:
+        going = self._going[index]
+        if not self._is_weak(index, scores):
+            going.last_strong, going.peak = time, max(going.peak, float(scores[index]))
+            return False
+        if self._info.labels[index] in self._info.taps:
+            return True
+        return time - going.since >= SHORTEST_HOLD and time - going.last_strong >= HOLD_PATIENCE - 1e-6
+
+    def _has_rival(self, time: float, move: str) -> bool:
+        if time - self._tapped.get(move, -math.inf) < REPEAT_AFTER:
+            return True
+        legs = self._info.needs_legs
+        for other, started in self._tapped.items():
+            one_two = other == other_side(move) and move.startswith("punch")
+            rivals = other != move and not one_two and (other in legs) == (move in legs)
+            if rivals and time - started < RIVAL_AFTER:
+                return True
+        return False
+
+    def _end(self, time: float, index: int) -> Event:
+        return Event(time, self._player, self._info.labels[index], "end", self._going.pop(index).peak)
