@@ -26,6 +26,18 @@ class TrainingData:
 
 
 @dataclass(frozen=True)
+class ClipInfo:
+    """What a clip model adds."""
+
+    streams: dict[str, float]
+    """The weight of each network's logits in the fused result."""
+    benchmark: str
+    """The data set and split that it was trained on."""
+    training_digest: str
+    """Of the training clips, so that scoring on those same clips is noticed."""
+
+
+@dataclass(frozen=True)
 class ModelInfo:
     name: str
     architecture: str
@@ -46,6 +58,7 @@ class ModelInfo:
     needs_legs: tuple[str, ...] = ()
     held_out: tuple[str, ...] = ()
     """People of the training sets who were left out, and so may be scored."""
+    clip: ClipInfo | None = None
     version: int = VERSION
 
     def __post_init__(self) -> None:
