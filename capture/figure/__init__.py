@@ -1,0 +1,1 @@
+"""A synthetic person: posed, animated and drawn by the program."""
