@@ -1,0 +1,1 @@
+"""The command line, the engine that runs the pipeline, and the window."""

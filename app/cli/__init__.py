@@ -1,0 +1,26 @@
+"""The `movecue` command. Each command imports what it needs when it runs, so that help is instant."""
+
+import typer
+
+from app.cli import gui, replay
+from app.cli.terminal import complain
+from capture.errors import MovecueError
+
+cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (gui.gui, replay.replay):
+    cli.command()(command)
+
+
+@cli.callback(invoke_without_command=True)
+def _window_by_default(context: typer.Context) -> None:
+    """Turn body moves into game input. With no command, open the window."""
+    if context.invoked_subcommand is None:
+        gui.gui()
+
+
+def main() -> None:
+    try:
+        cli(prog_name="movecue")
+    except MovecueError as error:
+        complain(error)
+        raise SystemExit(1) from None

@@ -1,0 +1,12 @@
+"""Options that several commands share."""
+
+from typing import Annotated
+
+from typer import Option
+
+Json = Annotated[bool, Option("--json", help="Write JSON to standard output, and nothing else there.")]
+Mirrored = Annotated[
+    bool, Option("--mirrored", help="The source is a mirror image, as selfie videos often are.")
+]
+Players = Annotated[int, Option(min=1, max=4, help="How many people play, side by side.")]
+ModelName = Annotated[str, Option("--model", metavar="M", help="A built-in model's name, or a model file.")]
