@@ -1,0 +1,1 @@
+"""Ways to reach a game or another program, all behind `Output`."""

@@ -1,0 +1,227 @@
+"""What a profile may say. Nothing in one can run a command or name another machine."""
+
+import difflib
+import re
+from collections.abc import Collection, Iterable
+from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+
+from app.outputs.controls import CONTROLS, KEYS, MOUSE_AXES, OTHER_NAMES, PAD_AXES
+from capture.errors import SourceError
+
+VERSION = 1
+MOST_PLAYERS = 4
+MOST_MOVES = 1000
+LONGEST_NAME = 60
+MOST_STEPS = 20
+LONGEST_STEP = 2.0  # seconds
+TAP = 0.08
+"""Seconds that a tap lasts: a game that polls at 30 Hz looks twice in that time."""
+
+AXES = ("lean", "crouch", "pace", "left_hand_x", "left_hand_y", "right_hand_x", "right_hand_y")
+Mode = Literal["tap", "hold", "toggle"]
+Chord = tuple[str, ...]
+
+
+class ProfileError(SourceError):
+    """A profile cannot be used as it is written."""
+
+
+class Step(NamedTuple):
+    chord: Chord
+    seconds: float
+
+
+def plain(name: str) -> str:
+    """The same for every way to type one name: `Page Up`, `page-up`, `PAGE_UP`."""
+    return re.sub(r"[\s-]+", "_", name.strip().casefold())
+
+
+def known(name: object, names: Collection[str], kind: str) -> str:
+    """The one of `names` that is meant, or an error that offers the nearest."""
+    if not isinstance(name, str):
+        raise ValueError(f"the name of {kind} goes in quotes")
+    if name in names:
+        return name
+    by_plain = {plain(valid): valid for valid in names}
+    if plain(name) in by_plain:
+        return by_plain[plain(name)]
+    shown = name[:LONGEST_NAME]
+    nearest = difflib.get_close_matches(plain(shown), by_plain, n=1, cutoff=0)
+    raise ValueError(
+        f'"{shown}" is not {kind}' + "".join(f'; did you mean "{by_plain[n]}"?' for n in nearest)
+    )
+
+
+def parse_chord(text: object) -> Chord:
+    """`ctrl+z`, `up+right`, `mouse_left` or `pad_a`. An empty text presses nothing."""
+    if type(text) is int:
+        text = str(text)
+    if not isinstance(text, str):
+        raise ValueError('write keys as one text, such as "space" or "ctrl+z"')
+    parts = [part.strip() or part for part in text.split("+", MOST_STEPS)] if text else []
+    names = (known(OTHER_NAMES.get(part.casefold(), part), CONTROLS, "a key or button") for part in parts)
+    return tuple(dict.fromkeys(names))
+
+
+def parse_step(text: object) -> Step:
+    """A chord or `wait`, then its seconds unless it is a tap: `down`, `right+j 0.2`, `wait 0.5`."""
+    timed = re.fullmatch(r"(.*[^+ ]) (\d*[.,]?\d+)", text[:200].strip()) if isinstance(text, str) else None
+    chord, seconds = (timed[1], float(timed[2].replace(",", "."))) if timed else (text, TAP)
+    if not 0.01 <= seconds <= LONGEST_STEP:
+        raise ValueError(f"a step lasts from 0.01 to {LONGEST_STEP:g} seconds")
+    return Step(() if plain(str(chord)) == "wait" else parse_chord(chord), seconds)
+
+
+def _one_of(names: Collection[str], kind: str) -> BeforeValidator:
+    return BeforeValidator(lambda name: known(name, names, kind))
+
+
+def _renamed(table: Any, names: Collection[str], kind: str) -> Any:
+    if not isinstance(table, dict):
+        return table
+    renamed: dict[str, Any] = {}
+    for name, value in table.items():
+        if (proper := known(name, names, kind)) in renamed:
+            raise ValueError(f'"{proper}" is there twice')
+        renamed[proper] = value
+    return renamed
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _only_known_entries(cls, table: Any) -> Any:
+        return _renamed(table, cls.model_fields, "a setting here")
+
+
+class Binding(_Table):
+    key: Annotated[Chord, BeforeValidator(parse_chord)] = ()
+    mode: Annotated[Mode | None, _one_of(get_args(Mode), "a mode")] = None
+    """Without one, a tap move taps and any other holds."""
+    sequence: Annotated[
+        tuple[Annotated[Step, BeforeValidator(parse_step)], ...], Field(max_length=MOST_STEPS)
+    ] = ()
+
+    @model_validator(mode="after")
+    def _one_action(self) -> Self:
+        if self.key and self.sequence:
+            raise ValueError("give a key or a sequence, not both")
+        return self
+
+    @property
+    def controls(self) -> set[str]:
+        return {*self.key, *(control for step in self.sequence for control in step.chord)}
+
+
+class MoveEntry(Binding):
+    """With no key and no sequence, the move is reported and presses nothing."""
+
+    sensitivity: Annotated[float, Field(ge=0, le=1)] = 0.5
+    cooldown: Annotated[float, Field(ge=0, le=60)] = 0.0
+    player2: Binding | None = None
+    player3: Binding | None = None
+    player4: Binding | None = None
+
+    def binding(self, player: int) -> Binding:
+        own: Binding | None = getattr(self, f"player{player}", None)
+        if own is None:
+            return self
+        return own if own.mode else own.model_copy(update={"mode": self.mode})
+
+    def threshold(self, usual: float) -> float:
+        """Sensitivity moves the odds, so that its ends mean the same whatever the model's own threshold."""
+        odds = 9 ** (1 - 2 * self.sensitivity)
+        return usual * odds / (usual * odds + 1 - usual)
+
+
+class AxisEntry(_Table):
+    to: Annotated[str, _one_of((*PAD_AXES, *MOUSE_AXES), "a stick, a trigger or a mouse axis")]
+    dead_zone: Annotated[float, Field(ge=0, le=0.9)] = 0.15
+    curve: Annotated[float, Field(ge=0.2, le=5)] = 1.5
+    gain: Annotated[float, Field(ge=-10, le=10)] = 1.0
+
+    def shape(self, value: float) -> float:
+        beyond = min(max(abs(value) - self.dead_zone, 0) / (1 - self.dead_zone), 1)
+        return (-1 if value < 0 else 1) * self.gain * beyond**self.curve
+
+
+class Pause(_Table):
+    key: Annotated[Chord, BeforeValidator(parse_chord)] = ("f8",)
+    move: str | None = None
+    """Without one it is `t_pose`, unless the profile presses something with that. Empty for no move."""
+
+    @field_validator("key")
+    @classmethod
+    def _on_the_keyboard(cls, chord: Chord) -> Chord:
+        if not KEYS.keys() >= set(chord):
+            raise ValueError("only keyboard keys can pause")
+        return chord
+
+
+Port = Annotated[int, Field(ge=1024, le=65535)]
+
+
+class Send(_Table):
+    """Ports on this machine."""
+
+    osc_port: Port | None = None
+    json_port: Port | None = None
+    skeletons: bool = False
+
+
+class Profile(_Table):
+    version: Literal[1] = 1
+    about: Annotated[str, Field(max_length=500)] = ""
+    players: Annotated[int, Field(ge=1, le=MOST_PLAYERS)] = 1
+    window: str = ""
+    """Part of the title of the only window that may get input."""
+    pause: Pause = Pause()
+    send: Send = Send()
+    moves: Annotated[dict[str, MoveEntry], Field(max_length=MOST_MOVES)] = {}
+    axes: Annotated[
+        dict[str, AxisEntry], BeforeValidator(lambda table: _renamed(table, AXES, "an axis"))
+    ] = {}
+    taught: Annotated[dict[str, dict[str, Any]], Field(max_length=MOST_MOVES)] = {}
+    """A table for each taught move. `app.lessons` writes and checks what is in it."""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        for name in self.move_names:
+            if not (name.strip() and name.isprintable() and len(name) <= LONGEST_NAME):
+                raise ValueError(f"a move's name is 1 to {LONGEST_NAME} printable characters")
+        for name, entry in self.moves.items():
+            pressed = (entry.binding(player).controls for player in range(1, MOST_PLAYERS + 1))
+            if self.pause.key and any(controls >= set(self.pause.key) for controls in pressed):
+                raise ValueError(f"moves.{name} presses the pause key; choose another with key under [pause]")
+        return self
+
+    @property
+    def move_names(self) -> tuple[str, ...]:
+        """The only moves that are reported with this profile."""
+        return tuple(dict.fromkeys((*self.moves, *self.taught)))
+
+    def controls(self, player: int) -> set[str]:
+        """All that one player can press or steer."""
+        pressed = (entry.binding(player).controls for entry in self.moves.values())
+        return {axis.to for axis in self.axes.values()}.union(*pressed)
+
+    def matched_to(self, labels: Iterable[str]) -> Self:
+        """With each move spelled as the model spells it. Raises ValueError for one that the model lacks."""
+        labels, kind = dict.fromkeys(labels), "a move of the model"
+        try:
+            moves = _renamed(self.moves, labels, kind)
+        except ValueError as error:
+            raise ValueError(f"moves: {error}") from error
+        move = self.pause.move
+        if move is None:
+            unbound = "t_pose" not in moves or not moves["t_pose"].controls
+            move = "t_pose" if "t_pose" in labels and unbound else ""
+        try:
+            pause = self.pause.model_copy(update={"move": move and known(move, labels, kind)})
+        except ValueError as error:
+            raise ValueError(f"pause.move: {error}") from error
+        return self.model_copy(update={"moves": moves, "pause": pause})
