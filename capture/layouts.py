@@ -58,5 +58,11 @@ MEDIAPIPE = Layout(
     },
 )
 
+_FROM_AZURE = (0, 1, 3, 26, 5, 6, 7, 8, 12, 13, 14, 15, 18, 19, 20, 21, 22, 23, 24, 25, 2, 9, 10, 16, 17)
+# Its chest is well below NTU's spine shoulder, which lies between its collar bones.
+AZURE_KINECT = Layout(
+    32, {target: {source: 1.0} for target, source in enumerate(_FROM_AZURE)} | {20: {4: 0.5, 11: 0.5}}
+)
+
 HALF_TURN = np.array([-1, -1, 1], np.float32)
 """Takes axes that point right, down and away (MediaPipe's, Azure Kinect's) to ours."""

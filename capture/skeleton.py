@@ -4,7 +4,7 @@ Seen from the sensor, +x is left, +y is up and +z is away. So someone who faces 
 at +x and punches towards -z.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, Self
 
@@ -69,7 +69,11 @@ class Body:
 
     @classmethod
     def measured(
-        cls, joints: Array, confidence: Array | None = None, sensor_id: int | None = None
+        cls,
+        joints: Array,
+        confidence: Array | None = None,
+        sensor_id: int | None = None,
+        in_picture: Array | None = None,
     ) -> tuple[Self, ...]:
         """A body, or none where the sensor wrote zeros or NaN in place of a person."""
         present = (np.abs(joints) < _FARTHEST).all(axis=-1) & joints.any(axis=-1)
@@ -77,14 +81,18 @@ class Body:
             return ()
         trust = present if confidence is None else np.where(present & (confidence > 0), confidence, 0)
         filled = np.where(present[:, None], joints, joints[Joint.LEFT_HIP])
-        return (cls(filled.astype(np.float32), np.minimum(trust, 1).astype(np.float32), sensor_id),)
+        if in_picture is not None:  # a joint that cannot be projected is put just outside the picture
+            in_picture = np.where(np.isfinite(in_picture), in_picture, 1.01)
+        trust = np.minimum(trust, 1).astype(np.float32)
+        return (cls(filled.astype(np.float32), trust, sensor_id, in_picture),)
 
     @property
     def position(self) -> Array:
         return self.joints[Joint.SPINE_BASE]
 
     def mirrored(self) -> Self:
-        return replace(self, joints=mirror(self.joints), confidence=self.confidence[OTHER_SIDE])
+        in_picture = None if self.in_picture is None else (1, 0) + self.in_picture[OTHER_SIDE] * (-1, 1)
+        return type(self)(mirror(self.joints), self.confidence[OTHER_SIDE], self.sensor_id, in_picture)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -94,3 +102,7 @@ class Frame:
     bodies: tuple[Body, ...] = ()
     picture: Array | None = None
     """(height, width, 3) RGB, as the sensor sees the room: not a mirror image."""
+    problem: str | None = None
+    """Why a live source has nothing to show just now, in one line. Such a frame is empty."""
+    arrived: float | None = None
+    """For a live source, `time.perf_counter()` at the moment the device delivered it."""

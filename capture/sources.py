@@ -1,6 +1,8 @@
-"""Opening a source by the name that a user gives it."""
+"""Opening a source by the name that a user gives it, and listing those that there are."""
 
-from dataclasses import replace
+import re
+from contextlib import closing
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from capture import files
@@ -10,16 +12,59 @@ from capture.source import Frames, Source
 DEMO = "demo"
 
 
+@dataclass(frozen=True)
+class Choice:
+    name: str
+    """What `open_source` takes. It is fit to be remembered: it outlasts replugging."""
+    title: str
+    problem: str | None = None
+    """Why it cannot be used, and how to mend that."""
+
+
+def known_sources() -> list[Choice]:
+    """Every camera by name, each kind of depth sensor, and the demo. Asking the system takes a moment."""
+    from capture.devices import azure, camera, kinect
+
+    return [
+        *(Choice(f"camera:{name}", name) for name in camera.cameras()),
+        Choice(kinect.NAME, "Kinect v2", kinect.why_unavailable()),
+        Choice(azure.NAME, "Azure Kinect or Orbbec Femto", azure.why_unavailable()),
+        Choice(DEMO, "Demo (a synthetic figure)"),
+    ]
+
+
+def available_sources() -> list[Choice]:
+    """The known sources that can be used now: cameras first, the demo last."""
+    return [choice for choice in known_sources() if not choice.problem]
+
+
 def open_source(name: str | Path, *, mirrored: bool = False, people: int = 1) -> Source:
-    """Open `demo`, `camera`, `camera:N` or a file. `people` is how many to look for in a picture."""
-    if name == DEMO:
-        from capture.demo import open_demo
+    """Open `camera`, `camera:N`, `camera:NAME`, `kinect`, `azure`, `demo`, a stream's address or a file.
 
-        return open_demo()
-    if isinstance(name, str) and name.partition(":")[0] == "camera":
-        from capture.camera import open_camera
+    `people` is how many players to look for in a picture. A device is not touched until its first frame
+    is asked for, and `mirrored` means nothing to a depth sensor.
+    """
+    match name:
+        case "demo":
+            from capture.demo import open_demo
 
-        return open_camera(name, mirrored=mirrored, people=people)
+            return open_demo()
+        case "kinect":
+            from capture.devices.kinect import open_kinect
+
+            return open_kinect()
+        case "azure":
+            from capture.devices.azure import open_azure
+
+            return open_azure()
+        case str() if name.partition(":")[0] == "camera":
+            from capture.devices.camera import open_camera
+
+            return open_camera(name, mirrored=mirrored, people=people)
+        case str() if re.match(r"\w{2,}://", name):
+            from capture.devices.stream import open_stream
+
+            return open_stream(name, mirrored=mirrored, people=people)
     return open_file(Path(name), mirrored=mirrored, people=people)
 
 
@@ -38,7 +83,8 @@ def open_file(path: Path, *, mirrored: bool = False, people: int = 1) -> Source:
 
 def _unmirrored(source: Source) -> Source:
     def frames() -> Frames:
-        for frame in source.frames():
-            yield replace(frame, bodies=tuple(body.mirrored() for body in frame.bodies))
+        with closing(source.frames()) as originals:
+            for frame in originals:
+                yield replace(frame, bodies=tuple(body.mirrored() for body in frame.bodies))
 
     return replace(source, frames=frames)

@@ -6,6 +6,7 @@ from pathlib import Path
 import av
 import cv2
 from av.container import InputContainer
+from av.stream import Disposition
 from av.video.reformatter import VideoReformatter
 
 from capture.errors import SourceError
@@ -22,7 +23,7 @@ _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90
 
 def open_video(path: Path, *, mirrored: bool = False, people: int = 1) -> Source:
     with _open(path) as container:
-        duration = _duration(container)
+        duration = _duration(container, picture_track(container, path))
 
     def frames() -> Frames:
         yield from estimate_poses(pictures(path), mirrored=mirrored, people=people)
@@ -34,12 +35,12 @@ def pictures(path: Path) -> Iterator[tuple[float, Array]]:
     """Each picture upright, in RGB, with its time. Damage is raised after the pictures before it."""
     time, step, count = 0.0, 0.0, 0
     with _open(path) as container:
-        stream, reformatter = container.streams.video[0], VideoReformatter()
-        aspect, promised = float(stream.sample_aspect_ratio or 1), _duration(container)
+        stream, reformatter = picture_track(container, path), VideoReformatter()
+        promised = _duration(container, stream)
         try:
             for now, frame in timed((frame.time, frame) for frame in container.decode(stream)):
                 time, step, count = now, now - time, count + 1
-                yield time, _upright(frame, aspect, reformatter)
+                yield time, upright(frame, stream, reformatter)
         except av.FFmpegError as error:
             raise SourceError(path, f"the video is damaged or cut off after {time:.1f} s") from error
     if not count:
@@ -51,23 +52,24 @@ def pictures(path: Path) -> Iterator[tuple[float, Array]]:
 def _open(path: Path) -> InputContainer:
     try:
         # A playlist may name addresses, and opening a file must not reach them.
-        container = av.open(f"file:{path}", options={"protocol_whitelist": "file"}, metadata_errors="replace")
+        return av.open(f"file:{path}", options={"protocol_whitelist": "file"}, metadata_errors="replace")
     except av.FFmpegError as error:
         raise SourceError(path, "this is not a video or a skeleton file, or it is cut off") from error
-    videos = container.streams.video
-    if not videos or videos[0].codec_context is None:
-        container.close()
-        raise SourceError(path, "the file holds no video that can be decoded")
-    width, height = videos[0].width, videos[0].height
+
+
+def picture_track(container: InputContainer, name: object) -> av.VideoStream:
+    """The track that holds the video, as opposed to a cover picture."""
+    tracks = [track for track in container.streams.video if not track.disposition & Disposition.attached_pic]
+    if not tracks or tracks[0].codec_context is None:
+        raise SourceError(name, "it holds no video that can be decoded")
+    width, height = tracks[0].width, tracks[0].height
     if max(width, height) > LARGEST_SIDE:
-        container.close()
-        raise SourceError(path, f"the picture is {width}x{height}; the limit is {LARGEST_SIDE} a side")
-    return container
+        raise SourceError(name, f"the picture is {width}x{height}; the limit is {LARGEST_SIDE} a side")
+    return tracks[0]
 
 
-def _duration(container: InputContainer) -> float | None:
+def _duration(container: InputContainer, stream: av.VideoStream) -> float | None:
     """The length of the picture track, which a sound track may outlast."""
-    stream = container.streams.video[0]
     if stream.duration and stream.time_base:
         return float(stream.duration * stream.time_base)
     start = float((stream.start_time or 0) * (stream.time_base or 0))
@@ -81,8 +83,9 @@ def _duration(container: InputContainer) -> float | None:
     )
 
 
-def _upright(frame: av.VideoFrame, pixel_aspect: float, reformatter: VideoReformatter) -> Array:
-    width, height = frame.width * pixel_aspect, frame.height
+def upright(frame: av.VideoFrame, track: av.VideoStream, reformatter: VideoReformatter) -> Array:
+    """The frame in RGB, as a player would show it, and no larger than is of use."""
+    width, height = frame.width * float(track.sample_aspect_ratio or 1), frame.height
     shrink = min(1.0, WORKING_SIDE / max(width, height))
     size = max(round(width * shrink), 1), max(round(height * shrink), 1)
     picture = reformatter.reformat(frame, *size, format="rgb24").to_ndarray()

@@ -9,7 +9,11 @@ from capture.players import Player, Players
 from capture.resampling import Resampler
 from capture.skeleton import Body, Frame
 from recognition.scorer import Model, Scores
+from recognition.sight import Hindrance, Sight
 from recognition.spotter import Event, Spotter
+
+LET_GO_AFTER = 0.2
+"""Seconds for which a player may go unseen before their moves end."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +30,8 @@ class Result:
     frame: Frame
     players: tuple[PlayerState, ...]
     events: tuple[Event, ...]
+    hindrances: tuple[Hindrance, ...] = ()
+    """Why the players cannot be seen well, the most pressing first. A lost device is `frame.problem`."""
 
 
 class _Follower:
@@ -53,6 +59,7 @@ class Pipeline:
         self._model, self._thresholds = model, thresholds
         self._players = Players(players)
         self._followers: dict[int, _Follower] = {}
+        self._sight = Sight()
         self._time = 0.0
 
     def step(self, frame: Frame) -> Result:
@@ -65,8 +72,11 @@ class Pipeline:
             follower = self._followers[player.track]
             if player.seen == frame.time:
                 events += follower.follow(player, frame)
+            elif frame.time - player.seen > LET_GO_AFTER:
+                events += follower.spotter.finish(frame.time)
             states.append(PlayerState(player.number, player.body, follower.scores, follower.spotter.active))
-        return Result(frame, tuple(states), tuple(events))
+        hindrances = self._sight(frame, [player.body for player in players])
+        return Result(frame, tuple(states), tuple(events), hindrances)
 
     def finish(self) -> Result:
         """Give every start its end, at the time of the last frame."""

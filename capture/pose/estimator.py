@@ -3,6 +3,8 @@
 import itertools
 import math
 from collections.abc import Iterable
+from contextlib import closing
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -85,9 +87,19 @@ class PoseEstimator:
         )
 
 
+def with_poses(frames: Frames, *, mirrored: bool, people: int) -> Frames:
+    """The frames, with the bodies that are found in their pictures."""
+    with closing(frames):
+        estimator = PoseEstimator(people)
+        for frame in frames:
+            if frame.picture is None:
+                yield frame
+                continue
+            # In a mirror image the network would take left for right.
+            picture = cv2.flip(frame.picture, 1) if mirrored else frame.picture
+            yield replace(frame, bodies=estimator(picture, frame.time), picture=picture)
+
+
 def estimate_poses(pictures: Iterable[tuple[float, Array]], *, mirrored: bool, people: int) -> Frames:
-    estimator = PoseEstimator(people)
-    for time, picture in pictures:
-        # In a mirror image the network would take left for right.
-        picture = cv2.flip(picture, 1) if mirrored else picture
-        yield Frame(time, estimator(picture, time), picture)
+    frames = (Frame(time, picture=picture) for time, picture in pictures)
+    return with_poses(frames, mirrored=mirrored, people=people)

@@ -1,0 +1,1 @@
+"""Live sensors. Each adapter is one connection to its device; `live` keeps it fresh and connected."""
