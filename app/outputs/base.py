@@ -1,0 +1,59 @@
+"""What every output offers, and what sending needs to know of the desktop."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from capture.errors import MovecueError
+
+if TYPE_CHECKING:  # the watchdog imports this module, and must start at once
+    from capture.skeleton import Body
+    from recognition.spotter import Event
+
+
+class OutputError(MovecueError):
+    """Input cannot arrive. The text says why, and what to do."""
+
+
+@dataclass(frozen=True)
+class PlayerReport:
+    number: int
+    active: tuple[str, ...]
+    axes: dict[str, float]
+    body: "Body"
+
+
+class Output:
+    """An output overrides the parts that it can do."""
+
+    sticks = False
+    """Whether what is pressed stays down after this process dies, so that a watchdog must lift it."""
+
+    def press(self, control: str, down: bool) -> None:
+        """Press or lift a key or a button."""
+
+    def steer(self, axis: str, value: float) -> None:
+        """Set a stick from -1 to 1 or a trigger from 0 to 1, or move the mouse by pixels. Up is positive."""
+
+    def report(self, time: float, events: "tuple[Event, ...]", players: list[PlayerReport]) -> None:
+        """Pass on what just happened, and the whole present state."""
+
+    def close(self) -> None:
+        """Let go of the device or the connection."""
+
+
+class Desktop:
+    """This base is a desktop that tells nothing, as Wayland does."""
+
+    def is_down(self, key: str) -> bool:
+        """Whether a key is down, whichever window has the focus."""
+        return False
+
+    def focused_title(self) -> str:
+        return ""
+
+    def obstacle(self) -> str | None:
+        """Why input would not reach the window that has the focus."""
+        return None
+
+    def close(self) -> None:
+        """Let go of the connection."""

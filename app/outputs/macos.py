@@ -1,0 +1,73 @@
+"""Keys and mouse as Quartz events."""
+
+from typing import Any
+
+from app.outputs.base import Desktop, Output, OutputError
+from app.outputs.controls import KEYS
+
+_BUTTONS = {"mouse_left": ("Left", 0), "mouse_right": ("Right", 1), "mouse_middle": ("Other", 2)}
+_FLAGS = {"ctrl": "Control", "shift": "Shift", "alt": "Alternate", "meta": "Command"}
+
+
+class MacOS(Output, Desktop):
+    sticks = True
+
+    def __init__(self) -> None:
+        import Quartz
+
+        self._quartz = Quartz
+        self._down: set[str] = set()
+        # Without the permission, events vanish with no error. Asking puts us in the list in Settings.
+        if not (Quartz.CGPreflightPostEventAccess() or Quartz.CGRequestPostEventAccess()):
+            raise OutputError(
+                "keys cannot be sent: in System Settings, Privacy & Security, Accessibility, "
+                "allow the program that starts movecue"
+            )
+
+    def press(self, control: str, down: bool) -> None:
+        quartz = self._quartz
+        (self._down.add if down else self._down.discard)(control)
+        if control in _BUTTONS:
+            name, button = _BUTTONS[control]
+            event = self._mouse_event(f"{name}Mouse{'Down' if down else 'Up'}", button)
+            quartz.CGEventSetIntegerValueField(event, quartz.kCGMouseEventClickState, 1)
+        else:
+            event = quartz.CGEventCreateKeyboardEvent(None, KEYS[control].macos, down)
+        self._post(event)
+
+    def steer(self, axis: str, value: float) -> None:
+        quartz = self._quartz
+        dx, dy = (round(value), 0) if axis == "mouse_x" else (0, -round(value))
+        drags = [(f"{name}MouseDragged", n) for key, (name, n) in _BUTTONS.items() if key in self._down]
+        event = self._mouse_event(*(drags[0] if drags else ("MouseMoved", 0)), dx, dy)
+        # Games read these, not the pointer's place.
+        quartz.CGEventSetIntegerValueField(event, quartz.kCGMouseEventDeltaX, dx)
+        quartz.CGEventSetIntegerValueField(event, quartz.kCGMouseEventDeltaY, dy)
+        self._post(event)
+
+    def is_down(self, key: str) -> bool:
+        quartz = self._quartz
+        return bool(quartz.CGEventSourceKeyState(quartz.kCGEventSourceStateHIDSystemState, KEYS[key].macos))
+
+    def focused_title(self) -> str:
+        """With the program's name, since titles are hidden without the Screen Recording permission."""
+        quartz = self._quartz
+        for window in quartz.CGWindowListCopyWindowInfo(quartz.kCGWindowListOptionOnScreenOnly, 0) or ():
+            if window.get(quartz.kCGWindowLayer) == 0:
+                return f"{window.get(quartz.kCGWindowOwnerName, '')} {window.get(quartz.kCGWindowName, '')}"
+        return ""
+
+    def _mouse_event(self, kind: str, button: int, dx: int = 0, dy: int = 0) -> Any:
+        quartz = self._quartz
+        x, y = quartz.CGEventGetLocation(quartz.CGEventCreate(None))
+        return quartz.CGEventCreateMouseEvent(
+            None, getattr(quartz, f"kCGEvent{kind}"), (x + dx, y + dy), button
+        )
+
+    def _post(self, event: Any) -> None:
+        """A chord works only if each event carries the modifiers that are down."""
+        quartz, held = self._quartz, {control.removeprefix("right_") for control in self._down}
+        masks = {key: getattr(quartz, f"kCGEventFlagMask{flag}") for key, flag in _FLAGS.items()}
+        others = quartz.CGEventGetFlags(event) & ~sum(masks.values())
+        quartz.CGEventSetFlags(event, others | sum(mask for key, mask in masks.items() if key in held))
+        quartz.CGEventPost(quartz.kCGHIDEventTap, event)

@@ -1,0 +1,85 @@
+"""A second process that lifts our keys if we are killed, frozen or suspended.
+
+It reads a line of what is down, again and again. When the lines stop, it lifts what the last one named.
+"""
+
+import queue
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from app.outputs.base import Output, OutputError
+
+PATIENCE = 0.2  # seconds
+_READY = b"ready"
+_ROOT = str(Path(__file__).parents[2])
+_START = "import sys; sys.path.append(sys.argv[1]); from app.outputs.watchdog import main; main()"
+
+
+class Watchdog:
+    def __init__(self) -> None:
+        # In a session or group of its own, it survives what is sent to ours. -P keeps the user's folder
+        # off its import path.
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START, _ROOT],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            bufsize=0,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+        )
+        assert self._process.stdin and self._process.stdout
+        self._lines = self._process.stdin
+        with self._process.stdout as answer:
+            if answer.readline().strip() != _READY:
+                self.close()
+                raise OutputError("nothing is sent, since the process that lifts stuck keys would not start")
+
+    def expect(self, down: list[str]) -> None:
+        """Say what is or is about to be down. While anything is, say it again within `PATIENCE`."""
+        try:
+            self._lines.write(" ".join(down).encode() + b"\n")
+        except OSError as error:
+            raise OutputError("sending stopped, since the process that lifts stuck keys has ended") from error
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self._lines.close()
+        self._process.wait()
+
+
+def watch(keyboard: Output) -> None:
+    lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+
+    def read() -> None:  # on a thread, because Windows cannot wait on a pipe with a time limit
+        for line in sys.stdin:
+            lines.put(line)
+        lines.put(None)
+
+    threading.Thread(target=read, daemon=True).start()
+    down: list[str] = []
+    line: str | None = ""
+    while line is not None:
+        try:
+            line = lines.get(timeout=PATIENCE if down else None)
+        except queue.Empty:
+            line = ""
+        if not line:
+            for control in reversed(down):
+                keyboard.press(control, False)
+        down = (line or "").split()
+
+
+def main() -> None:
+    from app.outputs.system import open_keyboard
+
+    for stop in (signal.SIGINT, signal.SIGTERM):  # it ends when we do, and must not end first
+        signal.signal(stop, signal.SIG_IGN)
+    keyboard = open_keyboard()
+    print(_READY.decode(), flush=True)
+    watch(keyboard)
+    keyboard.close()
