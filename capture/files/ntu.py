@@ -1,40 +1,128 @@
-"""NTU RGB+D's `.skeleton` text: a frame count, then for each frame its bodies, a line per joint."""
+"""NTU RGB+D's `.skeleton` text: a frame count, then for each frame its bodies, a line per joint.
 
+NTU 120 is 30 GB of this, so a block of it is parsed at once, with no Python step per line.
+"""
+
+import codecs
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from capture.errors import SourceError
-from capture.skeleton import JOINTS, Body, Frame
+from capture.skeleton import JOINTS, Array, Body, Frame
 from capture.source import USUAL_STEP, Frames, Source
 
 CONFIDENCE_OF_STATE = np.array([0, 0.4, 1], np.float32)
 """Kinect v2's joint states: not tracked, inferred, tracked."""
+BLOCK_BYTES = 2**21
+_HEADER_WORDS, _JOINT_WORDS = 11, 12  # a body's header ends with its number of joints
+_BODY_WORDS = _HEADER_WORDS + JOINTS * _JOINT_WORDS
+_JOINT_LINES = _HEADER_WORDS + _JOINT_WORDS * np.arange(JOINTS)
+_DECIMALS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Sightings:
+    """The bodies of some consecutive frames, in the file's order."""
+
+    counts: list[int]
+    """How many bodies each frame has."""
+    ids: list[int]
+    joints: Array
+    confidence: Array
+
+
+class _Words:
+    def __init__(self, text: bytes) -> None:
+        self._text = b" " + text + b" " * (_DECIMALS + 4)
+        self._bytes = np.frombuffer(self._text, np.uint8)
+        inked = self._bytes > ord(" ")
+        self.offsets = np.flatnonzero(inked[1:] > inked[:-1])
+
+    def __getitem__(self, index: int) -> bytes:
+        start = self.offsets.item(index)
+        return self._text[start : start + 40].split(None, 1)[0]
+
+    def initials(self, indices: Array) -> Array:
+        return self._bytes[1:].take(self.offsets.take(indices))
+
+    def numbers(self, indices: Array) -> Array:
+        """Nearly all are written like -0.123, and are summed digit by digit. Python reads the rest."""
+        negative = self.initials(indices) == ord("-")
+        starts = self.offsets.take(indices) + 1 + negative
+        spans: Array = np.ndarray(
+            len(self._bytes) - _DECIMALS - 2, f"V{_DECIMALS + 2}", self._text, strides=(1,)
+        )
+        places = spans[starts].view(np.uint8).reshape(len(starts), _DECIMALS + 2).T.copy()
+        within = places > ord(" ")
+        for place in range(1, len(places)):
+            within[place] &= within[place - 1]
+        digits = (places - ord("0")) * within
+        digits[1] = 0
+        usual = (places[1] == ord(".")) & (digits.max(axis=0) < 10) & ~within[-1]
+        values = digits[0] + np.float32(0.1 ** np.arange(1, _DECIMALS + 1)) @ digits[2:].astype(np.float32)
+        values *= 1 - 2 * negative.view(np.int8)
+        for odd in np.flatnonzero(~usual):
+            values[odd] = float(self[indices[odd]])
+        return values
 
 
 def recognises(head: str) -> bool:
     return re.match(r"\s*\d{1,9}\s*(\n\s*\d{1,2}\s*(\n|$)|$)", head.replace("\r", "\n")) is not None
 
 
+def read_sightings(path: Path) -> Iterator[Sightings]:
+    """The file, a block at a time. The frames before any damage come first, and then the error."""
+    with path.open("rb") as file:
+        text = file.read(BLOCK_BYTES).removeprefix(codecs.BOM_UTF8)
+        if not (header := re.match(rb"\s*(\d{1,9})(?!\S)", text)):
+            raise SourceError(path, "it does not begin with a count of frames")
+        text, frames, done = text[header.end() :], int(header[1]), 0
+        while done < frames:
+            more = file.read(BLOCK_BYTES)
+            words = _Words(text)
+            # Until the end of the file, the last word may go on in the next block.
+            sightings, used = _whole_frames(words, len(words.offsets) - bool(more), frames - done)
+            if not sightings.counts:
+                raise SourceError(path, f"frame {done + 1} is damaged or cut off")
+            yield sightings
+            done += len(sightings.counts)
+            text = (text[words.offsets[used] :] if used < len(words.offsets) else b" ") + more
+
+
+def _whole_frames(words: _Words, available: int, most: int) -> tuple[Sightings, int]:
+    """The sound frames at the start of `words`, and how many words they take."""
+    counts: list[int] = []
+    bodies: list[int] = []
+    used = 0
+    while len(counts) < most and used < available and (count := words[used]).isdigit():
+        end = used + 1 + int(count) * _BODY_WORDS
+        if end > available:
+            break
+        counts.append(int(count))
+        bodies += range(used + 1, end, _BODY_WORDS)
+        used = end
+    try:
+        if any(words[body + _HEADER_WORDS - 1] != b"25" for body in bodies):
+            raise ValueError("not 25 joints")
+        lines = np.array(bodies, int)[:, None] + _JOINT_LINES
+        joints = words.numbers((lines.reshape(-1, 1) + np.arange(3)).ravel()).reshape(-1, JOINTS, 3)
+        confidence = CONFIDENCE_OF_STATE.take(words.initials(lines + _JOINT_WORDS - 1) - ord("0"))
+        return Sightings(counts, [int(words[body]) for body in bodies], joints, confidence), used
+    except (ValueError, IndexError):
+        return _whole_frames(words, available, len(counts) // 2)
+
+
 def open_ntu(path: Path) -> Source:
     def frames() -> Frames:
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
-            lines = filter(None, map(str.split, file))
-            for index in range(int(next(lines)[0])):
-                try:
-                    bodies = [body for _ in range(int(next(lines)[0])) for body in _body(lines)]
-                except (StopIteration, ValueError, IndexError) as error:
-                    raise SourceError(path, f"frame {index + 1} is damaged or cut off") from error
-                yield Frame(index * USUAL_STEP, tuple(bodies))
+        index = 0
+        for block in read_sightings(path):
+            bodies = map(Body.measured, block.joints, block.confidence, block.ids)
+            for count in block.counts:
+                yield Frame(index * USUAL_STEP, tuple(body for _ in range(count) for body in next(bodies)))
+                index += 1
 
     return Source(str(path), "kinect", frames)
-
-
-def _body(lines: Iterator[list[str]]) -> tuple[Body, ...]:
-    sensor_id = int(next(lines)[0])
-    if int(next(lines)[0]) != JOINTS:
-        raise ValueError("not 25 joints")
-    rows = np.array([next(lines) for _ in range(JOINTS)], np.float32)
-    return Body.measured(rows[:, :3], CONFIDENCE_OF_STATE[rows[:, 11].astype(int)], sensor_id)

@@ -1,0 +1,171 @@
+"""The researcher's commands: listing architectures, and preparing, training, exporting and scoring."""
+
+import json
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from app.cli.options import Json
+from app.cli.terminal import complain, printable
+from capture.errors import MovecueError, SourceError
+
+RecipeName = Annotated[str, Argument(metavar="RECIPE", help="A recipe file, or a name such as quick.")]
+Data = Annotated[Path, Option(metavar="DIR", help="The data set's folder or file, or a prepared file.")]
+Settings = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change one setting of the recipe.")
+]
+Force = Annotated[bool, Option("--force", help="Replace a file that is already there.")]
+Precision = StrEnum("Precision", ["auto", "bf16", "fp16", "fp32"])
+
+
+class _Remarks(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        complain(record.getMessage())
+
+
+@contextmanager
+def _training_half() -> Iterator[None]:
+    """Shows its remarks, and names the extra to install if it cannot be imported."""
+    log, remarks = logging.getLogger("recognition.training"), _Remarks()
+    log.setLevel(logging.INFO)
+    log.addHandler(remarks)
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise MovecueError(f"this needs {error.name}: pip install 'movecue[train]'") from error
+    finally:
+        log.removeHandler(remarks)
+
+
+def _check_free(path: Path, force: bool) -> None:
+    if path.exists() and not force:
+        raise SourceError(path, "it exists already; add --force to replace it")
+
+
+def models(as_json: Json = False) -> None:
+    """List the architectures, with the cost of one stream at NTU 60's shape."""
+    with _training_half():
+        from capture.skeleton import PARENTS
+        from recognition.training.models.classifier import Shape
+        from recognition.training.models.registry import ARCHITECTURES, cost
+
+    for name in ARCHITECTURES:
+        parameters, gmacs = cost(name, Shape(PARENTS, persons=2, classes=60))
+        line = json.dumps({"name": name, "parameters": parameters, "gmacs": round(gmacs, 3)})
+        print(line if as_json else f"{name:<28}{parameters:>12,} parameters{gmacs:>7.2f} GMAC")
+
+
+def prepare(
+    recipe: RecipeName,
+    data: Data,
+    out: Annotated[Path, Option(metavar="FILE", help="The prepared file to write.")],
+    settings: Settings = None,
+    force: Force = False,
+) -> None:
+    """Read a data set once, into a file that train and eval take as --data and open at once."""
+    _check_free(out, force)
+    with _training_half():
+        from recognition.training.data import benchmarks
+        from recognition.training.recipe import load_recipe
+
+        chosen = load_recipe(recipe, settings or ())
+        sides = benchmarks.prepare(chosen.benchmark, chosen.features, data, out)
+    print(f"{printable(out)}: {len(sides['train'])} training and {len(sides['test'])} test clips")
+
+
+def train(
+    recipe: RecipeName,
+    data: Data,
+    out: Annotated[Path, Option(metavar="RUN", help="The run's folder. An unfinished run there resumes.")],
+    epochs: Annotated[int | None, Option(min=1, help="Fit the recipe's schedule into this many.")] = None,
+    settings: Settings = None,
+    start: Annotated[Path | None, Option("--from", metavar="RUN", help="Fine-tune a finished run.")] = None,
+    devices: Annotated[int, Option(min=1, help="GPUs, or CPU processes, on each machine.")] = 1,
+    nodes: Annotated[int, Option(min=1, help="Machines; set MASTER_ADDR, MASTER_PORT, NODE_RANK.")] = 1,
+    precision: Annotated[
+        Precision, Option(help="auto is the fastest that the hardware has.")
+    ] = Precision.auto,
+    cpu: Annotated[bool, Option("--cpu", help="Leave the GPU alone.")] = False,
+) -> None:
+    """Train one stream of a clip model. The test split is never read."""
+    with _training_half():
+        from recognition.training.data.benchmarks import load_clips
+        from recognition.training.fit import Hardware, fit
+        from recognition.training.recipe import load_recipe
+        from recognition.training.run import Run
+
+        logging.getLogger("lightning.pytorch").setLevel(logging.WARNING)
+        chosen = load_recipe(recipe, [*(settings or ()), *([f"epochs={epochs}"] if epochs else ())])
+        if chosen.pretrained and start is None:
+            raise SourceError(
+                recipe, "this recipe fine-tunes; name the finished run to start from with --from"
+            )
+        pretrained = Run.open(start) if start else None
+        clips = load_clips(chosen.benchmark, chosen.features, data, "train")
+        complain(f"{chosen.architecture} on {len(clips)} clips of {len(clips.labels)} classes")
+        fit(chosen, clips, out, Hardware(cpu, devices, nodes, precision), pretrained)
+    print(f"Finished. Next: movecue export {printable(out)} --out model.movecue")
+
+
+def export(
+    runs: Annotated[list[Path], Argument(metavar="RUN...", help="One finished run, or several to fuse.")],
+    out: Annotated[Path, Option(metavar="MODEL", help="The model file to write.")],
+    weight: Annotated[list[float] | None, Option(help="A fusion weight; give one for each run.")] = None,
+    half: Annotated[bool, Option("--half", help="Store the weights as float16, in half the space.")] = False,
+    force: Force = False,
+) -> None:
+    """Write a model file that replay, play and the window can run."""
+    _check_free(out, force)
+    with _training_half():
+        from recognition.training import export as exporting
+        from recognition.training.run import Run
+
+        model = exporting.export([Run.open(run) for run in runs], out.stem, weight or (), half)
+    model.save(out)
+    print(f"{printable(out)}: {len(model.info.labels)} classes from {', '.join(model.networks)}")
+
+
+def eval(
+    model: Annotated[str, Argument(help="A clip model's file, or a built-in model's name.")],
+    data: Data,
+    as_json: Json = False,
+    benchmark: Annotated[str | None, Option(help="Score on this one, not the model's own.")] = None,
+    confusion: Annotated[Path | None, Option(metavar="PNG", help="Draw the confusion matrix.")] = None,
+    force: Force = False,
+) -> None:
+    """Score a clip model on the test side of its data set."""
+    from recognition.clips.evaluation import evaluate
+    from recognition.clips.model import ClipModel
+    from recognition.model import load_model
+
+    if confusion:
+        _check_free(confusion, force)
+    if not isinstance(loaded := load_model(model), ClipModel):
+        raise SourceError(model, "this model labels frames, and eval scores models that label clips")
+    with _training_half():
+        from recognition.training.data.benchmarks import load_clips
+
+        clips = load_clips(benchmark or loaded.clip.benchmark, loaded.info.features, data, "test")
+        if unknown := sorted(set(clips.labels.tolist()) - set(loaded.info.labels)):
+            raise SourceError(data, f"it has classes that the model lacks: {', '.join(unknown[:5])}")
+        fused, streams = evaluate(loaded, clips, clips.labels[clips.classes])
+        if confusion:
+            fused.draw_confusion(confusion)
+    if seen := clips.digest() == loaded.clip.training_digest:
+        complain(f"{data}: the model was trained on these very clips, so the figures flatter it")
+    by_stream = {name: each.top(1) for name, each in streams.items()}
+    summary = fused.summary()
+    if as_json:
+        print(json.dumps(summary | {"streams": by_stream, "scored_on_training_clips": seen}))
+        return
+    print(f"{'class':<32}{'clips':>6}{'recall':>9}{'precision':>11}")
+    for label, row in summary["classes"].items():
+        print(f"{printable(label):<32}{row['clips']:>6}{row['recall']:>9.1%}{row['precision']:>11.1%}")
+    for name, top1 in by_stream.items() if len(by_stream) > 1 else ():
+        print(f"{printable(name)} alone: top-1 {top1:.1%}")
+    print(f"top-1 {summary['top1']:.1%}, top-5 {summary['top5']:.1%}, on {summary['clips']} clips")

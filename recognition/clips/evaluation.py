@@ -1,0 +1,74 @@
+"""How well a model labels clips."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from capture.saving import replacing
+from capture.skeleton import Array
+
+if TYPE_CHECKING:
+    from recognition.clips.model import ClipModel
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    labels: Sequence[str]
+    truth: Array
+    """(clips,) indices into `labels`."""
+    logits: Array
+    """(clips, labels)"""
+
+    def top(self, k: int) -> float:
+        """The share of clips whose label is among the model's first `k` choices."""
+        choices = np.argsort(-self.logits, axis=1, kind="stable")[:, :k]
+        return float((choices == self.truth[:, None]).any(axis=1).mean())
+
+    def confusion(self) -> Array:
+        """Clips counted by true label (rows) and predicted label (columns)."""
+        counts = np.zeros((len(self.labels),) * 2, int)
+        np.add.at(counts, (self.truth, self.logits.argmax(axis=1)), 1)
+        return counts
+
+    def summary(self) -> dict[str, Any]:
+        counts = self.confusion()
+        classes = {
+            label: {"clips": int(true), "recall": float(hits / true), "precision": float(hits / max(said, 1))}
+            for label, hits, true, said in zip(
+                self.labels, counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0), strict=True
+            )
+            if true
+        }
+        return {"clips": len(self.truth), "top1": self.top(1), "top5": self.top(5), "classes": classes}
+
+    def draw_confusion(self, path: Path) -> None:
+        from matplotlib.figure import Figure
+
+        counts, side = self.confusion(), 4 + 0.16 * min(len(self.labels), 150)
+        figure = Figure((side, side), layout="constrained")
+        axes = figure.subplots()
+        axes.imshow(counts / counts.sum(axis=1, keepdims=True).clip(min=1), cmap="Blues", vmin=0, vmax=1)
+        ticks = range(len(self.labels))
+        axes.set_xticks(ticks, self.labels, rotation=90, fontsize=8, parse_math=False)
+        axes.set_yticks(ticks, self.labels, fontsize=8, parse_math=False)
+        axes.set(xlabel="predicted", ylabel="true", title=f"top-1 {self.top(1):.1%} of {counts.sum()} clips")
+        for row, column in np.argwhere(counts):
+            colour = "white" if counts[row, column] > counts[row].sum() / 2 else "black"
+            axes.text(column, row, counts[row, column], color=colour, ha="center", va="center", fontsize=6)
+        with replacing(path) as draft:
+            figure.savefig(draft, format="png", dpi=120)
+
+
+def evaluate(
+    model: "ClipModel", clips: Iterable[Array], truth: Iterable[str]
+) -> tuple[Evaluation, dict[str, Evaluation]]:
+    """The fused result, and each stream's own."""
+    labels = model.info.labels
+    classes = np.array([labels.index(label) for label in truth])
+    rows = [model.stream_logits(clip) for clip in clips]
+    logits = {name: np.array([row[name] for row in rows]) for name in model.clip.streams}
+    streams = {name: Evaluation(labels, classes, values) for name, values in logits.items()}
+    return Evaluation(labels, classes, model.fuse(logits)), streams

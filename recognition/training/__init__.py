@@ -1,0 +1,1 @@
+"""Training and exporting models. Only this half needs torch."""

@@ -1,0 +1,1 @@
+"""Data sets of labelled clips. Nothing here needs torch."""

@@ -1,0 +1,89 @@
+"""From finished runs to a model file: one stream, or several fused."""
+
+import logging
+import warnings
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import onnx
+import torch
+
+from capture.errors import MovecueError, SourceError
+from capture.skeleton import JOINTS
+from recognition.clips.inputs import CHANNELS, POSITIONS, RATE
+from recognition.model_file import ClipInfo, ModelFile, ModelInfo
+from recognition.training.data.benchmarks import BENCHMARKS
+from recognition.training.recipe import STREAMS
+from recognition.training.run import Run
+
+THRESHOLD = 0.6
+"""The probability at which a class starts. Over a half, so that two never do at once."""
+REST = "rest"
+"""The class that is never reported."""
+SHORTEST_WINDOW, LONGEST_WINDOW = 1.0, 4.0  # seconds
+
+
+def to_onnx(run: Run) -> onnx.ModelProto:
+    clip = torch.zeros(1, run.persons, run.recipe.frames, JOINTS, CHANNELS[run.recipe.features])
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)  # it remarks on torchvision's absence
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):
+        program = torch.onnx.export(
+            run.trained_network(), (clip,), input_names=["clip"], output_names=["logits"], verbose=False
+        )
+    assert program is not None
+    model = program.model_proto
+    for each in (model.graph, *model.graph.node, *model.graph.initializer, *model.graph.value_info):
+        each.ClearField("metadata_props")  # stack traces, with the paths of whoever exported
+    return model
+
+
+def halve(model: onnx.ModelProto) -> None:
+    """Stores the weight matrices as float16. They are widened on loading, and all sums stay float32."""
+    for weight in model.graph.initializer:
+        values, name = onnx.numpy_helper.to_array(weight), weight.name
+        if values.dtype == np.float32 and np.squeeze(values).ndim > 1:
+            weight.CopyFrom(onnx.numpy_helper.from_array(values.astype(np.float16), f"{name}.half"))
+            widen = onnx.helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT)
+            model.graph.node.insert(0, widen)
+
+
+def export(runs: Sequence[Run], name: str, weights: Sequence[float] = (), half: bool = False) -> ModelFile:
+    first = runs[0]
+    for run in runs[1:]:
+        if (run.labels, run.persons, run.recipe.features) != (
+            first.labels,
+            first.persons,
+            first.recipe.features,
+        ):
+            raise SourceError(run.folder, f"its classes, persons or features differ from {first.folder}'s")
+    weights = weights or [STREAMS[run.recipe.stream] for run in runs]
+    if len(weights) != len(runs) or not all(0 < weight < np.inf for weight in weights):
+        raise MovecueError(f"give one positive --weight for each of the {len(runs)} runs, or none")
+
+    networks, seen = {}, Counter[str]()
+    for run in runs:
+        model, stream = to_onnx(run), run.recipe.stream
+        if half:
+            halve(model)
+        seen[stream] += 1
+        networks[stream if seen[stream] == 1 else f"{stream}-{seen[stream]}"] = model.SerializeToString()
+
+    recipe, benchmark = first.recipe, BENCHMARKS[first.recipe.benchmark]
+    seconds = recipe.window or min(max(first.typical_length / RATE, SHORTEST_WINDOW), LONGEST_WINDOW)
+    info = ModelInfo(
+        name=name,
+        architecture=" + ".join(dict.fromkeys(run.recipe.architecture for run in runs)),
+        kind="clip",
+        labels=tuple(first.labels),
+        taps=(),
+        frame_rate=RATE,
+        window=max(1, round(seconds * RATE)),
+        features=recipe.features,
+        thresholds={label: THRESHOLD for label in first.labels if label != REST},
+        sensors=tuple(first.sensors) if recipe.features == POSITIONS else ("kinect", "webcam"),
+        training_data=benchmark.sources,
+        held_out=benchmark.held_out,
+        clip=ClipInfo(dict(zip(networks, weights, strict=True)), recipe.benchmark, first.training_digest),
+    )
+    return ModelFile(info, networks)

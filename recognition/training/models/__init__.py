@@ -1,0 +1,1 @@
+"""The architectures, and the layers that they share."""
