@@ -1,68 +1,183 @@
-"""Runs the pipeline on a thread of its own, in real time. It knows nothing of Qt."""
+"""Runs the pipeline in real time on a thread of its own, and sends when asked. It knows nothing of Qt."""
 
 import threading
 import time
-from collections import deque
+import traceback
+from collections.abc import Callable, Generator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from capture.errors import SourceError
+from app.outputs import OutputError
+from app.sending.sender import Sender
+from app.setup import Setup
+from capture.errors import MovecueError
+from capture.skeleton import Frame
 from capture.source import Source
 from capture.sources import open_source
-from recognition.pipeline import Pipeline, Result
-from recognition.scorer import Model
-from recognition.spotter import Event
+from recognition.pipeline import Result
+
+SMOOTHING = 0.1
+LONGEST_CLOSING = 3.0  # seconds; a camera that is still opening cannot be interrupted
+
+
+def in_real_time(source: Source, stop: threading.Event | None = None) -> Generator[Frame, None, None]:
+    """A source's frames, each no sooner than a camera would give it, and stamped with its arrival."""
+    stop, origin = stop or threading.Event(), None
+    with closing(source.frames()) as frames:
+        asked = time.perf_counter()
+        for frame in frames:
+            now = time.perf_counter()
+            origin = now - frame.time if origin is None else origin
+            if stop.wait(0 if source.live else origin + frame.time - now):
+                return
+            # A file is read before it is due, so that work is counted as if it came after.
+            yield frame if frame.arrived else replace(frame, arrived=time.perf_counter() - (now - asked))
+            asked = time.perf_counter()
+
+
+@dataclass(frozen=True)
+class Update:
+    setup: Setup
+    everything: Result
+    reported: Result
+    """Only the profile's moves."""
 
 
 @dataclass(frozen=True)
 class Status:
     source: Source | None = None
-    result: Result | None = None
     finished: bool = False
     problem: str | None = None
+    """Why the source that was asked for is not playing."""
+    rate: float = 0.0
+    delay: float = 0.0
+    """Seconds from a frame's arrival until its events are out."""
 
 
 class Engine:
-    def __init__(self, model: Model, *, mirrored: bool = False, players: int = 1) -> None:
-        self._model, self._mirrored, self._players = model, mirrored, players
+    """No command waits for a device, so a window may call any of them but `close`."""
+
+    def __init__(self, listener: Callable[[Update], None]) -> None:
+        """`listener` is called on the engine's thread, for every frame."""
+        self._listener = listener
+        self.setup: Setup | None = None
         self.status = Status()
         """Replaced whole, never changed, so any thread may read it."""
-        self.events: deque[Event] = deque(maxlen=100)
+        self.sending = False
+        """Whether sending has been asked for. `sender` follows a moment later."""
+        self.sender: Sender | None = None
+        self.sending_problem: str | None = None
+        self._own_window_in_front = False
         self._stopping = threading.Event()
         self._thread: threading.Thread | None = None
+        self._switchboard = ThreadPoolExecutor(1, "outputs")
 
-    def start(self, *choices: str) -> None:
-        """Play the first of the named sources that works."""
+    def configure(self, setup: Setup) -> None:
+        """Carry on with another model or profile. Whatever is down is lifted."""
+        self.setup = setup
+        self._switchboard.submit(self._renew_sender)
+
+    def send(self, wanted: bool) -> None:
+        self.sending, self.sending_problem = wanted, None
+        self._switchboard.submit(self._renew_sender)
+
+    def keep_keys_from_own_window(self, in_front: bool) -> None:
+        self._own_window_in_front = in_front
+        if sender := self.sender:
+            sender.own_window_in_front = in_front
+
+    def start(self, *choices: str, mirrored: bool = False) -> None:
+        """Play the first of the named sources that works. Only the first may be a mirror image."""
         self.stop()
-        self._stopping.clear()
-        self.status = Status()
-        self._thread = threading.Thread(target=self._run, args=(choices,), name="engine")
+        self._stopping, self.status = threading.Event(), Status()
+        arguments = (self._thread, self._stopping, choices, mirrored)
+        self._thread = threading.Thread(target=self._run, args=arguments, name="engine", daemon=True)
         self._thread.start()
 
     def stop(self) -> None:
         self._stopping.set()
+        self.status = replace(self.status, finished=True)
+
+    def close(self) -> None:
+        self.stop()
+        self.send(False)
+        self._switchboard.shutdown()
         if self._thread:
-            self._thread.join()
+            self._thread.join(LONGEST_CLOSING)
 
-    def _run(self, choices: tuple[str, ...]) -> None:
-        problem = None
-        for name in choices:
+    def _renew_sender(self) -> None:
+        old, self.sender = self.sender, None
+        if old:
+            old.close()
+        if self.sending and self.setup:
             try:
-                self._play(open_source(name, mirrored=self._mirrored, people=self._players), problem)
-                problem = None
-            except SourceError as error:
-                problem = str(error)
-            if self.status.result or not problem:
-                break
-        self.status = Status(self.status.source, self.status.result, finished=True, problem=problem)
+                new = Sender(self.setup)
+            except OutputError as error:
+                self.sending, self.sending_problem = False, str(error)
+                return
+            new.paused, new.own_window_in_front = bool(old and old.paused), self._own_window_in_front
+            self.sender = new
 
-    def _play(self, source: Source, problem: str | None) -> None:
-        began = None
-        with closing(source.frames()) as frames:
-            for result in Pipeline(self._model, self._players).run(frames):
-                began = began or time.monotonic()
-                if self._stopping.wait(0 if source.live else began + result.frame.time - time.monotonic()):
-                    return
-                self.events += result.events
-                if result.players or result.frame.picture is not None:
-                    self.status = Status(source, result, problem=problem)
+    def _run(
+        self,
+        earlier: threading.Thread | None,
+        stop: threading.Event,
+        choices: tuple[str, ...],
+        mirrored: bool,
+    ) -> None:
+        if earlier:
+            earlier.join()  # it may still hold the camera
+        for name in choices:
+            if stop.is_set() or not self.setup:
+                return
+            try:
+                flipped = mirrored and name == choices[0]
+                self._play(open_source(name, mirrored=flipped, people=self.setup.players), stop)
+                break
+            except MovecueError as error:
+                self._tell(stop, problem=self.status.problem or str(error))
+            except Exception as error:
+                traceback.print_exc()
+                self._tell(stop, problem=f"{name}: movecue failed unexpectedly ({error!r})")
+            if self.status.source:
+                break
+        self._tell(stop, finished=True)
+
+    def _play(self, source: Source, stop: threading.Event) -> None:
+        assert self.setup
+        run, interval, last = _Run(self.setup), 0.0, 0.0
+        try:
+            with closing(in_real_time(source, stop)) as frames:
+                for frame in frames:
+                    if run.setup is not self.setup:
+                        self._publish(run, run.pipeline.finish())
+                        run = _Run(self.setup)
+                    self._publish(run, run.pipeline.step(frame))
+                    now = time.perf_counter()
+                    interval, last = _smoothed(interval, now - last) if last else 0.0, now
+                    delay = _smoothed(self.status.delay, now - (frame.arrived or now))
+                    self._tell(stop, source=source, rate=interval and 1 / interval, delay=delay)
+        finally:
+            self._publish(run, run.pipeline.finish())
+
+    def _publish(self, run: "_Run", result: Result) -> None:
+        if sender := self.sender:
+            sender.feed(result)
+            if sender.failure:
+                self.send(False)
+                self.sending_problem = str(sender.failure)
+        self._listener(Update(run.setup, result, run.reported(result)))
+
+    def _tell(self, stop: threading.Event, **changes: object) -> None:
+        if not stop.is_set():  # or the status is already another source's
+            self.status = replace(self.status, **changes)  # type: ignore[arg-type]
+
+
+class _Run:
+    def __init__(self, setup: Setup) -> None:
+        self.setup, self.pipeline, self.reported = setup, setup.pipeline(), setup.move_filter()
+
+
+def _smoothed(before: float, value: float) -> float:
+    return before + SMOOTHING * (value - before) if before else value

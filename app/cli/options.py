@@ -9,4 +9,14 @@ Mirrored = Annotated[
     bool, Option("--mirrored", help="The source is a mirror image, as selfie videos often are.")
 ]
 Players = Annotated[int, Option(min=1, max=4, help="How many people play, side by side.")]
+PlayersOrProfiles = Annotated[
+    int | None,
+    Option(min=1, max=4, help="How many people play, side by side. Without it, as the profile says."),
+]
+_PROFILE = Option(
+    "--profile", metavar="P", help="A profile's name or file; `movecue profiles` lists the names."
+)
+ProfileName = Annotated[str, _PROFILE]
+OptionalProfile = Annotated[str | None, _PROFILE]
+SOURCES = "camera, camera:NAME, kinect, azure, a stream's address, a file, or demo."
 ModelName = Annotated[str, Option("--model", metavar="M", help="A built-in model's name, or a model file.")]

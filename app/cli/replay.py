@@ -1,57 +1,102 @@
 """`movecue replay`: say what happened when."""
 
+from contextlib import closing, nullcontext
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from app.cli import options
+from app.cli.play import Feed, sending, warn_of_other_sensor
 from app.cli.terminal import EventTable, complain, print_json, printable, progress
-from capture.errors import SourceError
+from capture.errors import MovecueError, SourceError
 
 if TYPE_CHECKING:
-    from capture.source import Source
-    from recognition.scorer import Model
+    from app.review.analysis import Analysis
+
+Exports = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--export",
+        metavar="FILE",
+        help="Save the events as .csv, .json, .srt or .vtt, or an annotated video as .mp4. Repeatable.",
+    ),
+]
+Totals = Annotated[Path | None, typer.Option(metavar="FILE", help="Save totals per move as .csv or .json.")]
 
 
 def replay(
     files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Videos, skeleton files, or demo.")],
     as_json: options.Json = False,
     mirrored: options.Mirrored = False,
-    players: options.Players = 1,
+    players: options.PlayersOrProfiles = None,
+    profile: options.OptionalProfile = None,
     model: options.ModelName = "default",
+    send: Annotated[bool, typer.Option("--send", help="Play in real time, and drive the outputs.")] = False,
+    targets: Exports = None,
+    totals: Totals = None,
+    force: Annotated[bool, typer.Option("--force", help="Let exports replace files.")] = False,
 ) -> None:
     """List the moves in videos and skeleton files."""
+    from app.review import exports
+    from app.review.analysis import Analysis
+    from app.setup import load_setup
     from capture.sources import open_source
     from recognition.model import load_model
 
-    loaded, failed = load_model(model), False
+    if send and profile is None:
+        raise MovecueError("--send needs a --profile that says what to send")
+    targets = targets or []
+    for target in targets:
+        exports.check_target(target, exports.EVENT_FORMATS, files, overwrite=force)
+    if totals:
+        exports.check_target(totals, exports.TABLES, files, overwrite=force)
+        if totals.resolve() in (target.resolve() for target in targets):
+            raise MovecueError(f"{totals}: the events and the totals need a file each")
+    setup = load_setup(load_model(model), profile, players)
+    with_frames = any(target.suffix.lower() == exports.VIDEO for target in targets)
+
+    analyses, failed = [], False
     for file in files:
         try:
-            _replay(file, open_source(file, mirrored=mirrored, people=players), loaded, players, as_json)
+            source = open_source(file, mirrored=mirrored, people=setup.players)
+            analysis = Analysis(source, setup, mirrored=mirrored, with_frames=with_frames)
+            if targets or totals:
+                analyses.append(analysis)
+            with sending(setup) if send else nullcontext() as feed:
+                _replay(file, analysis, feed, as_json)
         except SourceError as error:
             complain(error)
             failed = True
+    if analyses:
+        for target in targets:
+            with progress(str(target), analyses[0].source.duration) as advance:
+                exports.export_events(analyses, target, advance)
+        if totals:
+            exports.export_totals(analyses, totals)
     if failed:
         raise typer.Exit(1)
 
 
-def _replay(file: str, source: "Source", model: "Model", players: int, as_json: bool) -> None:
-    from recognition.pipeline import Pipeline
+def _replay(file: str, analysis: "Analysis", feed: Feed | None, as_json: bool) -> None:
+    from app.engine import in_real_time
 
-    if source.sensor not in model.info.sensors:
-        complain(f"{file}: the model was not trained for a {source.sensor}, so expect wrong moves")
+    source, setup = analysis.source, analysis.setup
+    warn_of_other_sensor(source, setup)
     title = f"{file} (a synthetic figure)" if source.synthetic else file
-    report = partial(print_json, file) if as_json else EventTable(title, model.info.taps)
-    anyone = any_move = False
-    with progress(file, source.duration) as advance:
-        for result in Pipeline(model, players).run(source.frames()):
-            anyone |= bool(result.players)
-            any_move |= bool(result.events)
+    report = partial(print_json, file) if as_json else EventTable(title, setup.model.info.taps)
+    reported = setup.move_filter()
+    frames = in_real_time(source) if feed else source.frames()
+    with progress(file, source.duration) as advance, closing(frames):
+        for everything in setup.pipeline().run(frames):
+            if feed:
+                feed(everything)
+            analysis.add(result := reported(everything))
             for event in result.events:
                 report(event)
             advance(result.frame.time)
-    if not anyone:
+    if not analysis.anyone:
         complain(f"{file}: nobody was seen in it")
-    elif not (any_move or as_json):
+    elif not (analysis.events or as_json):
         print(f"{printable(title)}\n  no moves")

@@ -22,8 +22,9 @@ def complain(problem: object) -> None:
 
 
 def print_json(file: str, event: "Event") -> None:
-    line = {"file": file, "t": round(event.t, 3), "player": event.player, "move": event.move}
-    print(json.dumps(line | {"phase": event.phase, "confidence": round(event.confidence, 3)}), flush=True)
+    from app.outputs.loopback import event_fields
+
+    print(json.dumps({"file": file} | event_fields(event)), flush=True)
 
 
 class EventTable:

@@ -204,6 +204,11 @@ class Profile(_Table):
         """The only moves that are reported with this profile."""
         return tuple(dict.fromkeys((*self.moves, *self.taught)))
 
+    @property
+    def sends_anything(self) -> bool:
+        pressed = any(self.controls(player) for player in range(1, MOST_PLAYERS + 1))
+        return bool(pressed or self.send.osc_port or self.send.json_port)
+
     def controls(self, player: int) -> set[str]:
         """All that one player can press or steer."""
         pressed = (entry.binding(player).controls for entry in self.moves.values())

@@ -1,0 +1,110 @@
+"""`movecue play`: live control with no window. `movecue profiles`: what it can be given."""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app.cli import options
+from app.cli.terminal import EventTable, complain, print_json, printable
+from capture.errors import SourceError
+
+if TYPE_CHECKING:
+    from app.setup import Setup
+    from capture.source import Source
+    from recognition.pipeline import Result
+
+Feed = Callable[["Result"], None]
+
+
+def play(
+    profile: options.ProfileName,
+    source: Annotated[str, typer.Argument(help=options.SOURCES)] = "camera",
+    as_json: options.Json = False,
+    mirrored: options.Mirrored = False,
+    players: options.PlayersOrProfiles = None,
+    model: options.ModelName = "default",
+) -> None:
+    """Control a game with no window, until Ctrl+C."""
+    from app.engine import in_real_time
+    from app.setup import load_setup
+    from capture.sources import open_source
+    from recognition.model import load_model
+
+    setup = load_setup(load_model(model), profile, players)
+    opened = open_source(source, mirrored=mirrored, people=setup.players)
+    warn_of_other_sensor(opened, setup)
+    report = partial(print_json, opened.name) if as_json else EventTable(opened.name, setup.model.info.taps)
+    reported, remark, stop = setup.move_filter(), _Remark(), threading.Event()
+    for request in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(request, lambda *_: _stop_once(stop))
+    with sending(setup) as feed, closing(in_real_time(opened, stop)) as frames:
+        for result in setup.pipeline().run(frames):
+            feed(result)
+            for event in reported(result).events:
+                report(event)
+            remark(result.frame.problem or next(iter(setup.advice(result)), None))
+
+
+def profiles() -> None:
+    """List the starter profiles and your own."""
+    from app.profiles import load_profile, profile_names
+    from app.profiles.store import own_folder
+
+    for name, path in profile_names().items():
+        try:
+            print(f"{printable(name):<16} {printable(load_profile(path).about)}")
+        except SourceError as error:
+            complain(error)
+    complain(f"your own profiles go in {own_folder()}")
+
+
+def warn_of_other_sensor(source: "Source", setup: "Setup") -> None:
+    if warning := setup.sensor_warning(source):
+        complain(f"{source.name}: {warning}")
+
+
+@contextmanager
+def sending(setup: "Setup") -> Iterator[Feed]:
+    """Yield a function that sends for one result, and says when that pauses or is hindered."""
+    from app.outputs.system import WAYLAND_HIDES, on_wayland
+    from app.sending.sender import Sender
+
+    remark = _Remark()
+
+    def feed(result: "Result") -> None:
+        sender.feed(result)
+        if sender.failure:
+            raise sender.failure
+        state, action = ("paused", "resume") if sender.paused else ("sending", "pause")
+        remark(sender.hindrance or state + (f"; to {action}, {how}" if (how := setup.how_to_pause) else ""))
+
+    with closing(Sender(setup)) as sender:
+        if on_wayland():
+            complain(WAYLAND_HIDES)
+        if not (setup.profile and setup.profile.sends_anything):
+            complain("the profile binds no key, so there is nothing to send")
+        yield feed
+        sender.settle()
+
+
+class _Remark:
+    """Says a thing when it becomes so, not for as long as it is."""
+
+    _said: str | None = None
+
+    def __call__(self, text: str | None) -> None:
+        if text and text != self._said:
+            complain(text)
+        self._said = text
+
+
+def _stop_once(stop: threading.Event) -> None:
+    """The first request ends every move in good order. A second one does not wait for a stalled device."""
+    if stop.is_set():
+        raise KeyboardInterrupt
+    threading.Thread(target=stop.set).start()  # this thread may have been interrupted holding its lock

@@ -1,0 +1,112 @@
+"""All that the pipeline found in one file, kept small enough for hours of it."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.setup import Setup
+from capture.skeleton import JOINTS, Array, Body
+from capture.source import Source
+from recognition.pipeline import Result
+from recognition.spotter import Event
+
+
+@dataclass
+class Span:
+    """One move, from its start event to its end event."""
+
+    player: int
+    move: str
+    start: float
+    end: float
+
+
+class Analysis:
+    """One thread adds results, and others may read meanwhile."""
+
+    def __init__(self, source: Source, setup: Setup, *, mirrored: bool, with_frames: bool = True) -> None:
+        self.source, self.setup, self.mirrored = source, setup, mirrored
+        self.events: list[Event] = []
+        self.spans: list[Span] = []
+        self.has_pictures = self.anyone = False
+        self._with_frames = with_frames
+        self._going: dict[tuple[int, str], Span] = {}
+        self._columns = [setup.model.info.labels.index(move) for move in setup.moves]
+        players = setup.players
+        row = [
+            ("time", "f8"),
+            ("present", "?", (players,)),
+            ("joints", "f2", (players, JOINTS, 3)),
+            ("confidence", "f2", (players, JOINTS)),
+            ("in_picture", "f2", (players, JOINTS, 2)),
+            ("scores", "u1", (players, len(self._columns))),
+        ]
+        self._room = np.zeros(1024, row)
+        self._rows = self._room[:0]
+
+    @property
+    def times(self) -> Array:
+        return self._rows["time"]
+
+    @property
+    def scores(self) -> Array:
+        """(frames, players, the setup's moves), from 0 to 255."""
+        return self._rows["scores"]
+
+    def add(self, result: Result) -> None:
+        """Take the next result, already filtered by the profile."""
+        self.anyone |= bool(result.players)
+        self.has_pictures |= result.frame.picture is not None
+        for span in self._going.values():
+            span.end = result.frame.time
+        for event in result.events:
+            self.events.append(event)
+            if event.phase == "start":
+                self._going[event.player, event.move] = span = Span(
+                    event.player, event.move, event.t, event.t
+                )
+                self.spans.append(span)
+            else:
+                del self._going[event.player, event.move]
+        if self._with_frames and not (len(self._rows) and result.frame.time <= self.times[-1]):
+            self._keep_frame(result)
+
+    def index_at(self, time: float) -> int:
+        """The last frame at or before `time`."""
+        return max(bisect_right(self.times, time + 1e-6) - 1, 0)
+
+    def bodies(self, index: int) -> dict[int, Body]:
+        """By player number."""
+        if index >= len(self._rows):
+            return {}
+        row = self._rows[index]
+        joints, confidence, places = (
+            row[n].astype(np.float32) for n in ("joints", "confidence", "in_picture")
+        )
+        return {
+            int(seat) + 1: Body(
+                joints[seat], confidence[seat], None, places[seat] if places[seat].any() else None
+            )
+            for seat in np.flatnonzero(row["present"])
+        }
+
+    def moves_at(self, time: float, linger: float) -> list[Span]:
+        """The moves under way, or that started in the last `linger` seconds."""
+        return [span for span in self.spans if span.start <= time <= max(span.end, span.start + linger)]
+
+    def _keep_frame(self, result: Result) -> None:
+        count = len(self._rows)
+        if count == len(self._room):
+            room = np.zeros(2 * count, self._room.dtype)
+            room.view("u1")[: self._room.nbytes] = self._room.view("u1")
+            self._room = room
+        row = self._room[count]
+        row["time"] = result.frame.time
+        for player in result.players:
+            seat, body = player.number - 1, player.body
+            row["present"][seat] = True
+            row["joints"][seat], row["confidence"][seat] = body.joints, body.confidence
+            row["in_picture"][seat] = 0 if body.in_picture is None else body.in_picture.clip(-9, 9)
+            row["scores"][seat] = np.nan_to_num(player.scores.values[self._columns]) * 255
+        self._rows = self._room[: count + 1]

@@ -1,0 +1,84 @@
+"""A copy of a video, or a drawing of a skeleton file, with the skeletons and moves on it."""
+
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from fractions import Fraction
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+import av
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from app.appearance import BACKDROP, BLANK_SIZE, PLAYER_COLOURS, TAP_SHOWN_FOR, caption, in_picture
+from app.review.analysis import Analysis, Span
+from capture.errors import MovecueError
+from capture.saving import replacing
+from capture.skeleton import PARENTS, SEEN, Array
+from capture.video import pictures
+
+TICK = Fraction(1, 90_000)
+
+
+def write_video(analysis: Analysis, path: Path, progress: Callable[[float], None]) -> None:
+    """H.264 with the source's own times, and no sound."""
+    if not len(analysis.times):
+        raise MovecueError(f"{path}: there are no frames to make a video of")
+    with replacing(path) as draft, draft.open("wb") as file, av.open(file, "w", format="mp4") as container:
+        track = container.add_stream(
+            "libx264", rate=30, options={"preset": "veryfast", "crf": "21", "bf": "0"}
+        )
+        track.pix_fmt, track.codec_context.time_base = "yuv420p", TICK
+        for index, (time, image) in enumerate(_annotated(analysis)):
+            if not index:
+                track.width, track.height = (side + side % 2 for side in image.size)
+            frame = av.VideoFrame.from_ndarray(np.asarray(image), format="rgb24")
+            frame.pts, frame.time_base = round(time / TICK), TICK
+            container.mux(track.encode(frame))
+            progress(time)
+        container.mux(track.encode())
+
+
+def _annotated(analysis: Analysis) -> Iterator[tuple[float, Image.Image]]:
+    waiting, counts = list(reversed(analysis.spans)), Counter[tuple[int, str]]()
+    shown: list[tuple[Span, int]] = []
+    with closing(_backgrounds(analysis)) as backgrounds:
+        for index, (time, image) in enumerate(zip(analysis.times.tolist(), backgrounds, strict=False)):
+            while waiting and waiting[-1].start <= time:
+                span = waiting.pop()
+                counts[span.player, span.move] += 1
+                shown.append((span, counts[span.player, span.move]))
+            shown = [(span, n) for span, n in shown if time <= max(span.end, span.start + TAP_SHOWN_FOR)]
+            draw, size = ImageDraw.Draw(image), max(min(image.size) // 14, 10)
+            for number, body in analysis.bodies(index).items():
+                places = in_picture(body) * (-1, 1) + (1, 0) if analysis.mirrored else in_picture(body)
+                _draw_skeleton(draw, places * image.size, body.confidence, number, max(size // 8, 1))
+            for line, (span, count) in enumerate(shown):
+                text = f"{caption(span.move, span.player, analysis.setup.players)} ({count})"
+                place, colour = (size / 2, size * (0.4 + 1.3 * line)), PLAYER_COLOURS[span.player - 1]
+                draw.text(place, text, colour, _font(size), stroke_width=size // 10, stroke_fill=BACKDROP)
+            yield time, image
+
+
+def _backgrounds(analysis: Analysis) -> Generator[Image.Image, None, None]:
+    if analysis.has_pictures and not analysis.source.synthetic:
+        yield from (Image.fromarray(picture) for _, picture in pictures(Path(analysis.source.name)))
+        return
+    while True:
+        yield Image.new("RGB", BLANK_SIZE, BACKDROP)
+
+
+def _draw_skeleton(
+    draw: ImageDraw.ImageDraw, points: Array, confidence: Array, player: int, width: int
+) -> None:
+    for joint, parent in enumerate(PARENTS):
+        if confidence[joint] >= SEEN:
+            draw.line([*points[joint].tolist(), *points[parent].tolist()], PLAYER_COLOURS[player - 1], width)
+
+
+@cache
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    """DejaVu, which covers most alphabets and comes with matplotlib on every system."""
+    return ImageFont.truetype(str(files("matplotlib") / "mpl-data/fonts/ttf/DejaVuSans-Bold.ttf"), size)

@@ -1,0 +1,1 @@
+"""From move events to what is pressed and steered, safely."""

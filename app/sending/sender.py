@@ -1,0 +1,189 @@
+"""Drives the outputs from the pipeline's results, and lets go whenever the player is not in control."""
+
+import threading
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+
+from app.outputs.base import OutputError, PlayerReport
+from app.profiles.format import Profile
+from app.sending.axes import BodyAxes
+from app.sending.devices import Control, Devices, control_of
+from app.sending.presses import Presses
+from app.setup import Setup
+from recognition.pipeline import Result
+from recognition.spotter import Event
+
+LOST_AFTER = 0.25
+"""Seconds without sight of a player after which all that they hold is lifted, whatever the reason."""
+PAUSE_HOLD = 1.0
+"""Seconds for which a held pause move must last."""
+BUSY_TICK, IDLE_TICK = 0.01, 0.025
+REPEAT_STATE = 0.1
+CHECK_OBSTACLES = 0.5
+OWN_WINDOW = "click the game, so that the keys go there"
+
+
+@dataclass
+class _Seat:
+    presses: Presses
+    report: PlayerReport
+    seen: float
+    axes: BodyAxes = field(default_factory=BodyAxes)
+
+
+class Sender:
+    """It sends from when it is made until it is closed. Any thread may call it."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup, self._profile = setup, setup.profile or Profile()
+        self._reported = setup.move_filter()
+        self._devices = Devices(self._profile, setup.players)
+        self.paused = False
+        self.own_window_in_front = False
+        """Our own window sets this, or a bound space bar would press its buttons."""
+        self.hindrance: str | None = None
+        """Why input is not arriving just now, although it is not paused."""
+        self.failure: OutputError | None = None
+        self._seats: dict[int, _Seat] = {}
+        self._pausing: dict[int, float] = {}
+        self.pause_key_is_down = True
+        self._obstacle: str | None = None
+        self._open = False
+        self._stream_time = self._updated = self._repeated = self._checked = 0.0
+        self._lock, self._closed = threading.Lock(), threading.Event()
+        self._thread = threading.Thread(target=self._keep_time, name="sender", daemon=True)
+        self._thread.start()
+
+    @property
+    def down(self) -> frozenset[Control]:
+        return self._devices.down
+
+    def feed(self, result: Result) -> None:
+        """Take a frame's result, with all of the model's moves in it."""
+        with self._lock:
+            if self._closed.is_set():
+                return
+            now, self._stream_time = time.monotonic(), result.frame.time
+            self._notice_pause_move(result)
+            result = self._reported(result)
+            self._seat(result, now)
+            try:
+                self._press(result.events, now)
+                if self._profile.axes or self._devices.streams:
+                    self._read_axes(result, now)
+                self._report(result.events, now)
+            except OutputError as error:
+                self._fail(error)
+
+    def settle(self, longest: float = 1.0) -> None:
+        """Wait for the taps under way, so that the last move of a file is not cut short."""
+        deadline = time.monotonic() + longest
+        while self.down and time.monotonic() < deadline and not self._closed.wait(BUSY_TICK):
+            pass
+
+    def close(self) -> None:
+        self._closed.set()
+        self._thread.join()
+
+    def _keep_time(self) -> None:
+        try:
+            while not self._closed.wait(BUSY_TICK if self._seats else IDLE_TICK):
+                with self._lock:
+                    self._tick(time.monotonic())
+        except OutputError as error:
+            self._fail(error)
+        finally:
+            with self._lock:
+                self._closed.set()
+                self._seats.clear()
+                self._report((), time.monotonic())
+                self._devices.close()
+
+    def _fail(self, error: OutputError) -> None:
+        self.failure = error
+        self._closed.set()
+
+    def _tick(self, now: float) -> None:
+        desktop, chord = self._devices.desktop, self._profile.pause.key
+        is_down = bool(chord) and all(map(desktop.is_down, reversed(chord)))
+        if is_down and not self.pause_key_is_down:
+            self.paused = not self.paused
+        self.pause_key_is_down = is_down
+        if now - self._checked > CHECK_OBSTACLES:
+            self._obstacle, self._checked = desktop.obstacle(), now
+        self._press((), now)
+        self._steer(now)
+        if now - self._repeated > REPEAT_STATE:
+            self._report((), now)
+
+    def _notice_pause_move(self, result: Result) -> None:
+        move, now = self._profile.pause.move, result.frame.time
+        for event in result.events:
+            if event.move == move and event.phase == "start":
+                self._pausing[event.player] = now + (0 if move in self._setup.model.info.taps else PAUSE_HOLD)
+        posing = {player.number for player in result.players if move in player.active}
+        if any(due <= now and (number in posing or due == now) for number, due in self._pausing.items()):
+            self.paused = not self.paused
+            posing.clear()  # two players who pose together pause once
+        self._pausing = {number: due for number, due in self._pausing.items() if number in posing}
+
+    def _seat(self, result: Result, now: float) -> None:
+        for player in result.players:
+            if player.body not in result.frame.bodies:  # remembered, not seen
+                continue
+            report = PlayerReport(player.number, player.active, {}, player.body)
+            if seat := self._seats.get(player.number):
+                seat.report, seat.seen = replace(report, axes=seat.report.axes), now
+            else:
+                self._seats[player.number] = _Seat(self._new_presses(player.number), report, now)
+        for number in self._seats.keys() - {player.number for player in result.players}:
+            seat = self._seats[number]  # their taps may finish, but nothing is held
+            seat.report = replace(seat.report, active=(), axes={})
+
+    def _new_presses(self, player: int) -> Presses:
+        return Presses(self._profile, self._setup.model.info.taps, player)
+
+    def _press(self, events: tuple[Event, ...], now: float) -> None:
+        self._seats = {number: seat for number, seat in self._seats.items() if now - seat.seen < LOST_AFTER}
+        withheld = self._withheld()
+        self.hindrance = withheld or self._obstacle
+        self._open = not (self.paused or withheld)
+        if not self._open:
+            for number, seat in self._seats.items():
+                seat.presses = self._new_presses(number)
+        for event in events:
+            if self._open and event.phase == "start" and event.player in self._seats:
+                self._seats[event.player].presses.start(event.move, now)
+        down = [(n, seat.presses.down(seat.report.active, now)) for n, seat in self._in_control().items()]
+        self._devices.hold(frozenset(control_of(number, name) for number, names in down for name in names))
+
+    def _withheld(self) -> str | None:
+        title = self._profile.window
+        if title and title.casefold() not in self._devices.desktop.focused_title().casefold():
+            return f'waiting for a window with "{title}" in its title'
+        return OWN_WINDOW if self.own_window_in_front and self._devices.has_keyboard else None
+
+    def _in_control(self) -> dict[int, _Seat]:
+        return self._seats if self._open else {}
+
+    def _read_axes(self, result: Result, now: float) -> None:
+        for seat in self._seats.values():
+            if seat.seen == now:
+                seat.axes.follow(result.frame.time, seat.report.body)
+                seat.report = replace(seat.report, axes=seat.axes.values)
+        self._steer(now)
+
+    def _steer(self, now: float) -> None:
+        wanted: dict[Control, float] = defaultdict(float)
+        for number, seat in self._in_control().items():
+            for axis, entry in self._profile.axes.items():
+                wanted[control_of(number, entry.to)] += entry.shape(seat.report.axes.get(axis, 0.0))
+        self._devices.steer(wanted, min(now - self._updated, REPEAT_STATE))
+        self._updated = now
+
+    def _report(self, events: tuple[Event, ...], now: float) -> None:
+        self._repeated = now
+        players = [seat.report for seat in self._in_control().values()]
+        for stream in self._devices.streams:
+            stream.report(self._stream_time, events if self._open else (), players)

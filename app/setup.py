@@ -1,0 +1,102 @@
+"""A model, a profile and a number of players: all that decides which events a source gives."""
+
+import math
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from app.appearance import key_caption, spoken
+from app.profiles import Profile, ProfileError, find_profile, load_profile
+from capture.source import Source
+from recognition.pipeline import Pipeline, Result
+from recognition.scorer import Model
+from recognition.sight import Hindrance
+from recognition.spotter import Event
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    model: Model
+    profile: Profile | None = None
+    players: int = 1
+
+    @property
+    def moves(self) -> tuple[str, ...]:
+        """The moves that are reported."""
+        return self.profile.move_names if self.profile else tuple(self.model.info.thresholds)
+
+    @property
+    def thresholds(self) -> dict[str, float]:
+        usual, entries = self.model.info.thresholds, self.profile.moves if self.profile else {}
+        return usual | {move: entry.threshold(usual[move]) for move, entry in entries.items()}
+
+    @property
+    def how_to_pause(self) -> str:
+        """As in `press F8 or hold T pose`. Empty if there is no way."""
+        if self.profile is None:
+            return ""
+        key, move = self.profile.pause.key, self.profile.pause.move
+        ways = (
+            key and f"press {key_caption(key)}",
+            move and f"{'do' if move in self.model.info.taps else 'hold'} {spoken(move)}",
+        )
+        return " or ".join(way for way in ways if way)
+
+    def sensor_warning(self, source: Source) -> str | None:
+        if source.sensor in self.model.info.sensors:
+            return None
+        return f"the model was not trained for a {source.sensor}, so expect wrong moves"
+
+    def advice(self, result: Result) -> list[Hindrance]:
+        """What to mend so as to be seen well. Feet matter only where a move needs them."""
+        legs = not set(self.moves).isdisjoint(self.model.info.needs_legs)
+        return [hindrance for hindrance in result.hindrances if legs or hindrance != Hindrance.FEET_CUT_OFF]
+
+    def pipeline(self) -> Pipeline:
+        """It spots all of the model's moves, so that a wave is not taken for a bound swipe."""
+        return Pipeline(self.model, self.players, self.thresholds)
+
+    def move_filter(self) -> "MoveFilter":
+        entries = self.profile.moves if self.profile else {}
+        return MoveFilter({move: entries[move].cooldown if move in entries else 0 for move in self.moves})
+
+
+def load_setup(model: Model, profile: str | Path | None = None, players: int | None = None) -> Setup:
+    """Without a number of players, it is the profile's."""
+    if profile is None:
+        return Setup(model, None, players or 1)
+    written = load_profile(profile)
+    try:
+        return Setup(model, written.matched_to(model.info.thresholds), players or written.players)
+    except ValueError as error:
+        raise ProfileError(find_profile(profile), str(error)) from error
+
+
+class MoveFilter:
+    """Takes from each result the moves that are not the profile's, or that come within their cool-down."""
+
+    def __init__(self, cooldowns: dict[str, float]) -> None:
+        self._cooldowns = cooldowns
+        self._last_start: dict[tuple[int, str], float] = {}
+        self._going: set[tuple[int, str]] = set()
+
+    def __call__(self, result: Result) -> Result:
+        events = tuple(filter(self._admit, result.events))
+        players = tuple(
+            replace(player, active=tuple(m for m in player.active if (player.number, m) in self._going))
+            for player in result.players
+        )
+        return replace(result, players=players, events=events)
+
+    def _admit(self, event: Event) -> bool:
+        whose = event.player, event.move
+        if event.phase == "end":
+            was_going = whose in self._going
+            self._going.discard(whose)
+            return was_going
+        if event.move not in self._cooldowns:
+            return False
+        if event.t - self._last_start.get(whose, -math.inf) < self._cooldowns[event.move]:
+            return False
+        self._last_start[whose] = event.t
+        self._going.add(whose)
+        return True

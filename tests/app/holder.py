@@ -1,0 +1,11 @@
+"""A program that holds Shift+Down until something happens to it."""
+
+import sys
+
+from app.sending.sender import Sender
+from tests.app.support import Actor, keeping_up, setup_of
+
+if __name__ == "__main__":
+    with keeping_up(Sender(setup_of('moves.squat.key = "shift+down"')), Actor()("squat")):
+        sys.stdin.readline()
+        raise RuntimeError("a fault that nothing catches")

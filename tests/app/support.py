@@ -1,0 +1,106 @@
+"""Small stand-ins and builders that the tests of `app` share."""
+
+import subprocess
+import sys
+import threading
+import time
+import tomllib
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from app.outputs.base import Desktop, Output
+from app.profiles import Profile
+from app.setup import Setup
+from capture.figure.routines import ROUTINES, perform
+from capture.skeleton import JOINTS, Body, Frame
+from recognition.model_file import ModelInfo
+from recognition.moves import LEG_MOVES, MOVES, TAPS
+from recognition.pipeline import PlayerState, Result
+from recognition.scorer import Scores
+from recognition.spotter import Event
+
+MOVECUE = [sys.executable, "-m", "app.cli"]
+STANDING = perform(ROUTINES["jump"])[0]
+INFO = ModelInfo(
+    *("scripted", "none", "frame", MOVES, TAPS, 30.0, 1, "none", dict.fromkeys(MOVES, 0.5)),
+    *(("kinect", "webcam"), (), LEG_MOVES),
+)
+
+
+def movecue(*arguments):
+    return subprocess.run([*MOVECUE, *map(str, arguments)], capture_output=True, text=True, timeout=120)
+
+
+def wait_until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.005)
+
+
+def body_of(joints=STANDING):
+    return Body(joints, np.ones(JOINTS, np.float32))
+
+
+@dataclass(frozen=True)
+class Unscored:
+    """A model for tests that write the events themselves."""
+
+    info: ModelInfo = INFO
+
+
+def setup_of(text, players=1):
+    return Setup(Unscored(), Profile.model_validate(tomllib.loads(text)).matched_to(MOVES), players)
+
+
+class Actor:
+    """Makes the results that the pipeline would, from a list of what each player is doing."""
+
+    def __init__(self):
+        self.time, self._doing = 0.0, set()
+
+    def __call__(self, *moves, second=None, joints=STANDING):
+        self.time += 1 / 30
+        by_player = {1: moves} if second is None else {1: moves, 2: second}
+        doing = {(number, move) for number, own in by_player.items() for move in own}
+        changes = (("end", self._doing - doing), ("start", doing - self._doing))
+        events = [Event(self.time, *whose, phase, 0.9) for phase, all in changes for whose in sorted(all)]
+        self._doing, scores = doing, Scores(np.zeros(len(MOVES)))
+        players = tuple(PlayerState(n, body_of(joints), scores, tuple(own)) for n, own in by_player.items())
+        return Result(Frame(self.time, tuple(player.body for player in players)), players, tuple(events))
+
+
+@contextmanager
+def keeping_up(sender, result):
+    """Feed one state again and again, as a camera would."""
+    stop = threading.Event()
+
+    def feed():
+        while not stop.wait(0.02):
+            sender.feed(replace(result, events=()))
+
+    sender.feed(result)
+    thread = threading.Thread(target=feed)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+
+
+class Recorder(Output, Desktop):
+    def __init__(self):
+        self.log, self.down, self.steered, self.title = [], set(), {}, ""
+
+    def press(self, control, down):
+        self.log.append(("+" if down else "-") + control)
+        (self.down.add if down else self.down.discard)(control)
+
+    def steer(self, axis, value):
+        self.steered[axis] = value
+
+    def focused_title(self):
+        return self.title
