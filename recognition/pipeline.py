@@ -11,6 +11,7 @@ from capture.skeleton import Body, Frame
 from recognition.scorer import Model, Scores
 from recognition.sight import Hindrance, Sight
 from recognition.spotter import Event, Spotter
+from recognition.teaching.model import TaughtInfo
 
 LET_GO_AFTER = 0.2
 """Seconds for which a player may go unseen before their moves end."""
@@ -42,7 +43,19 @@ class _Follower:
     def __init__(self, model: Model, number: int, thresholds: dict[str, float] | None) -> None:
         self._resample = Resampler(model.info.frame_rate)
         self._score = model.scorer()
-        self.spotter = Spotter(model.info, number, thresholds)
+        # Spotted apart, or a taught move would lose to whichever of the model's own it happens to resemble.
+        taught = set(model.info.taught if isinstance(model.info, TaughtInfo) else ())
+        self._spotters = [
+            Spotter(model.info, number, (thresholds or {}) | dict.fromkeys(left_out, math.inf))
+            for left_out in ([taught, set(model.info.labels) - taught] if taught else [taught])
+        ]
+
+    @property
+    def active(self) -> tuple[str, ...]:
+        return tuple(move for spotter in self._spotters for move in spotter.active)
+
+    def finish(self, time: float) -> list[Event]:
+        return [event for spotter in self._spotters for event in spotter.finish(time)]
 
     def follow(self, player: Player, frame: Frame) -> list[Event]:
         others = [body for body in frame.bodies if body is not player.body]
@@ -50,7 +63,8 @@ class _Follower:
         events = []
         for step in self._resample(frame.time, player.body):
             self.scores = self._score(step, partner)
-            events += self.spotter(frame.time, self.scores.values)
+            for spotter in self._spotters:
+                events += spotter(frame.time, self.scores.values)
         return events
 
 
@@ -73,8 +87,8 @@ class Pipeline:
             if player.seen == frame.time:
                 events += follower.follow(player, frame)
             elif frame.time - player.seen > LET_GO_AFTER:
-                events += follower.spotter.finish(frame.time)
-            states.append(PlayerState(player.number, player.body, follower.scores, follower.spotter.active))
+                events += follower.finish(frame.time)
+            states.append(PlayerState(player.number, player.body, follower.scores, follower.active))
         hindrances = self._sight(frame, [player.body for player in players])
         return Result(frame, tuple(states), tuple(events), hindrances)
 
@@ -93,4 +107,4 @@ class Pipeline:
 
     def _drop(self, keep: set[int]) -> list[Event]:
         gone = [self._followers.pop(track) for track in list(self._followers) if track not in keep]
-        return [event for follower in gone for event in follower.spotter.finish(self._time)]
+        return [event for follower in gone for event in follower.finish(self._time)]

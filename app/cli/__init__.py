@@ -2,12 +2,12 @@
 
 import typer
 
-from app.cli import gui, play, replay
+from app.cli import gui, play, replay, teach
 from app.cli.terminal import complain
 from capture.errors import MovecueError
 
 cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (gui.gui, play.play, play.profiles, replay.replay):
+for command in (gui.gui, play.play, play.profiles, replay.replay, teach.teach, teach.lessons):
     cli.command()(command)
 
 

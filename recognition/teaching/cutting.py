@@ -1,0 +1,100 @@
+"""Taking examples out of a stream of frames."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from capture.players import Players
+from capture.resampling import Resampler
+from capture.skeleton import Array, Body, Frame
+from recognition.teaching.descriptor import describe, distances, speeds
+from recognition.teaching.lesson import AFTER, BEFORE, RATE, Example
+from recognition.teaching.patterns import POSE_SPAN, SMALLEST, STILL
+
+MARGIN = 0.25
+"""Seconds by which a time may miss the stretch in which the player was seen."""
+
+
+class _Stretch:
+    """The player, at even steps, for as long as they stayed in view."""
+
+    def __init__(self, start: float) -> None:
+        self.start, self.resample = start, Resampler(RATE)
+        self.steps: list[Body] = []
+
+    def step_at(self, time: float) -> int:
+        return min(max(round((time - self.start) * RATE), 0), len(self.steps) - 1)
+
+    def example(self, peak: int, first: int = 0) -> Example:
+        first = max(first, peak - round(BEFORE * RATE))
+        kept = self.steps[first : peak + round(AFTER * RATE) + 1]
+        return Example(
+            np.array([s.joints for s in kept]), np.array([s.confidence for s in kept]), peak - first
+        )
+
+
+def examples_at(frames: Iterable[Frame], times: Sequence[float]) -> list[Example | None]:
+    """Player 1's example that peaks near each time, or None where they were not in view."""
+    stretches = _stretches(frames, [(time - BEFORE, time + AFTER) for time in times])
+    found = [_covering(stretches, time) for time in times]
+    return [s and s.example(s.step_at(time)) for s, time in zip(found, times, strict=True)]
+
+
+def examples_after(
+    frames: Iterable[Frame], cues: Sequence[float], seconds: float = 3.0
+) -> list[Example | None]:
+    """The move that player 1 made within `seconds` of each cue, or None where they made none."""
+    stretches = _stretches(frames, [(cue - BEFORE, cue + seconds + AFTER) for cue in cues])
+    return [_find(_covering(stretches, cue + seconds / 2), cue, seconds) for cue in cues]
+
+
+def _stretches(frames: Iterable[Frame], spans: list[tuple[float, float]]) -> list[_Stretch]:
+    players, last = Players(), max((end for _, end in spans), default=-math.inf)
+    stretches: list[_Stretch] = []
+    track = None
+    for frame in frames:
+        if frame.time > last:
+            break
+        seen = [player for player in players(frame) if player.seen == frame.time]
+        if not any(start <= frame.time <= end for start, end in spans):
+            track = None
+        elif seen:
+            if seen[0].track != track:
+                stretches.append(_Stretch(frame.time))
+            track = seen[0].track
+            stretches[-1].steps += stretches[-1].resample(frame.time, seen[0].body)
+    return stretches
+
+
+def _covering(stretches: list[_Stretch], time: float) -> _Stretch | None:
+    for stretch in stretches:
+        if len(stretch.steps) > 1 and -MARGIN <= time - stretch.start <= len(stretch.steps) / RATE + MARGIN:
+            return stretch
+    return None
+
+
+def _find(stretch: _Stretch | None, cue: float, seconds: float) -> Example | None:
+    if stretch is None:
+        return None
+    first, last = stretch.step_at(cue - MARGIN), stretch.step_at(cue + seconds)  # some jump the gun
+    bodies = stretch.steps[first : last + 1]
+    whole = Example(np.array([b.joints for b in bodies]), np.array([b.confidence for b in bodies]), 0)
+    peak = _peak(describe(replace(whole, peak=len(bodies) // 2), RATE)[0])
+    return None if peak is None else stretch.example(first + peak, max(first - round(RATE / 2), 0))
+
+
+def _peak(steps: Array) -> int | None:
+    """The last turning point that is far from rest: a throw's follow-through, not its wind-up."""
+    away, speed = distances(steps, 0), speeds(steps)
+    if away.max() < 1.5 * SMALLEST:
+        return None
+    padded = np.pad(speed, 1, constant_values=np.inf)
+    turning = np.flatnonzero((speed <= padded[:-2]) & (speed <= padded[2:]) & (away >= 0.6 * away.max()))
+    peak = int(turning[-1]) if len(turning) else int(away.argmax())
+    # Where the player stays there, the move was done when they arrived.
+    elsewhere = np.flatnonzero(distances(steps, peak)[:peak] > STILL * away.max())
+    arrival = int(elsewhere.max(initial=0)) + 1
+    lingers = peak - arrival > 2 * POSE_SPAN * RATE
+    return arrival + round(POSE_SPAN * RATE) if lingers else min(arrival + 1, peak)

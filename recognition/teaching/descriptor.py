@@ -1,0 +1,115 @@
+"""What is compared: where a few points of a standard body are, and how they move.
+
+It uses no model, and unlike a model's features it has the head, so a shrug or a nod can be taught.
+"""
+
+from enum import IntEnum
+
+import numpy as np
+
+from capture.skeleton import SEEN, Array
+from capture.skeleton import Joint as J
+from recognition.limbs import FAR_END, LEGS, STANDING, Limb, directions
+from recognition.teaching.lesson import RATE, Example
+
+
+class Point(IntEnum):
+    LEFT_ELBOW = 0
+    LEFT_WRIST = 1
+    RIGHT_ELBOW = 2
+    RIGHT_WRIST = 3
+    LEFT_KNEE = 4
+    LEFT_ANKLE = 5
+    RIGHT_KNEE = 6
+    RIGHT_ANKLE = 7
+    CHEST = 8
+    SHOULDERS = 9
+    HEAD = 10
+    HEAD_SHIFT = 11
+    """The head's and the hips' departure from where they have lately been."""
+    HIPS_SHIFT = 12
+
+
+POSE, MOTION = 0, 1
+LEG_POINTS = slice(Point.LEFT_KNEE, Point.CHEST)
+PARTS = np.array([0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 6, 7])
+"""The points of one arm, one leg or the trunk are weighed together."""
+
+# Metres along each limb, scaled by how much the point should count.
+_SPANS = np.zeros((Point.HEAD, len(Limb)), np.float32)
+for _point, _limb in ((Point.LEFT_ELBOW, Limb.LEFT_UPPER_ARM), (Point.RIGHT_ELBOW, Limb.RIGHT_UPPER_ARM)):
+    _SPANS[_point : _point + 2, _limb : _limb + 2] = [(0.18, 0), (0.29, 0.26)]
+for _point, _limb in ((Point.LEFT_KNEE, Limb.LEFT_THIGH), (Point.RIGHT_KNEE, Limb.RIGHT_THIGH)):
+    _SPANS[_point : _point + 2, _limb : _limb + 2] = [(0.26, 0), (0.26, 0.25)]
+_SPANS[Point.CHEST, Limb.TRUNK], _SPANS[Point.SHOULDERS, Limb.SHOULDERS] = 0.6, 0.2
+_HEAD_GAIN = np.array([1.5, 1.5, 0.75], np.float32)
+_HIPS_GAIN = np.array([0.5, 1.0, 0.3], np.float32)  # a camera's guess at distance wanders
+_MOTION_GAIN = 1.5
+_NECK, _TRUNK_AND_SHOULDERS = 0.25, 0.8  # metres, on the standard body
+
+STANDING_POSE = _SPANS @ STANDING
+
+
+class _Average:
+    """A running average that forgets with the time constant `lag`."""
+
+    def __init__(self, lag: float, rate: float) -> None:
+        self._share = 1 / (1 + lag * rate)
+        self._value: Array | None = None
+
+    def __call__(self, values: Array) -> Array:
+        averages, value = np.empty_like(values), values[0] if self._value is None else self._value
+        for step, now in enumerate(values):
+            averages[step] = value = value + self._share * (now - value)
+        self._value = value
+        return averages
+
+
+class Describer:
+    """Joints (steps, 25, 3) to (steps, pose and motion, 13 points, 3), whole or a step at a time."""
+
+    def __init__(self, rate: float) -> None:
+        self._size, self._head, self._hips = _Average(2, rate), _Average(3, rate), _Average(0.5, rate)
+        self._steady, self._recent = _Average(0.04, rate), _Average(0.17, rate)
+
+    def __call__(self, joints: Array, confidence: Array) -> Array:
+        limbs = directions(joints)
+        guessed = confidence[:, FAR_END[LEGS], None] < SEEN
+        limbs[:, LEGS] = np.where(guessed, STANDING[LEGS], limbs[:, LEGS])
+        left, right = joints[:, J.LEFT_SHOULDER], joints[:, J.RIGHT_SHOULDER]
+        chest, hips = (left + right) / 2, (joints[:, J.LEFT_HIP] + joints[:, J.RIGHT_HIP]) / 2
+        size = ((chest - hips) * limbs[:, Limb.TRUNK] + (right - left) * limbs[:, Limb.SHOULDERS]).sum(axis=1)
+        scale = _TRUNK_AND_SHOULDERS / np.maximum(self._size(size), 0.1)[:, None]
+        head = ((joints[:, J.HEAD] - chest) * scale - _NECK * limbs[:, Limb.TRUNK]) * _HEAD_GAIN
+
+        described = np.empty((len(joints), 2, len(Point), 3), np.float32)
+        pose = described[:, POSE]
+        pose[:, : Point.HEAD], pose[:, Point.HEAD] = _SPANS @ limbs, head
+        pose[:, Point.HEAD_SHIFT] = head - self._head(head)
+        pose[:, Point.HIPS_SHIFT] = (hips - self._hips(hips)) * _HIPS_GAIN
+        pose[:] = self._steady(pose)
+        described[:, MOTION] = (pose - self._recent(pose)) * _MOTION_GAIN
+        return described
+
+
+def shows_legs(example: Example) -> bool:
+    near = example.confidence[max(example.peak - round(RATE), 0) : example.peak + 1]
+    return bool((near[:, [J.LEFT_KNEE, J.RIGHT_KNEE]].max(axis=1) >= SEEN).mean() > 0.8)
+
+
+def describe(example: Example, rate: float) -> tuple[Array, int]:
+    """The example at a model's rate, and its peak."""
+    steps = np.arange(0, len(example.joints) - 0.5, RATE / rate).round().astype(int)
+    # Legs that flicker in and out of view would pass for the move.
+    described = Describer(rate)(example.joints[steps], example.confidence[steps] * shows_legs(example))
+    return described, int(np.abs(steps - example.peak).argmin())
+
+
+def distances(described: Array, step: int) -> Array:
+    """How far each step's pose is from one step's."""
+    pose = np.delete(described[:, POSE], Point.HEAD_SHIFT, axis=1)
+    return np.sqrt(np.square(pose - pose[step]).sum(axis=(1, 2)))
+
+
+def speeds(described: Array) -> Array:
+    return np.sqrt(np.square(described[:, MOTION]).sum(axis=(1, 2)))

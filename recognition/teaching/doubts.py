@@ -1,0 +1,80 @@
+"""What is wrong with a lesson, in words that say how to mend it. A doubt never stops a lesson."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from capture.skeleton import Body
+from recognition.scorer import Model
+from recognition.spotter import Spotter
+from recognition.teaching.lesson import RATE, Example, Lesson
+from recognition.teaching.model import learn_for
+from recognition.teaching.patterns import MOST_TOLERANCE, SMALLEST, Pattern, Reading
+from recognition.teaching.warping import best_costs
+
+ENOUGH = 3
+CHECKED = 3
+"""How many examples of each move are tried on the others."""
+
+
+@dataclass(frozen=True)
+class Doubt:
+    message: str
+    example: int | None = None
+    """The example that is at fault, counted from 0."""
+
+
+def doubts(lesson: Lesson, others: Sequence[Lesson], model: Model, in_use: Collection[str]) -> list[Doubt]:
+    """`others` are the profile's other lessons, and `in_use` the model's own moves that it reports."""
+    pattern = learn_for(model, lesson)
+    found = list(_about_examples(pattern))
+    rivals = [learn_for(model, other) for other in others if other.examples]
+    alike = [rival.name for rival in rivals if _fires(rival, pattern) or _fires(pattern, rival)]
+    alike += _fired_by_model(lesson, pattern, model, {*in_use} - {lesson.name, *(r.name for r in rivals)})
+    found += [Doubt(f'it is too like "{name}", so one may be taken for the other') for name in alike]
+    if len(lesson.examples) < ENOUGH:
+        found.append(
+            Doubt(f"it has {len(lesson.examples)} of the {ENOUGH} examples that make a move reliable")
+        )
+    return found
+
+
+def _about_examples(pattern: Pattern) -> Iterator[Doubt]:
+    idle = [n for n, reading in enumerate(pattern.readings) if reading.size < SMALLEST]
+    for n in idle:
+        yield Doubt(f"hardly anything moves in example {n + 1}; check its time, or do the move larger", n)
+    strange = [n for n, cost in enumerate(pattern.strangeness) if cost > MOST_TOLERANCE and n not in idle]
+    if strange and len(strange) == len(pattern.readings):
+        yield Doubt("the examples disagree; do the move the same way each time")
+    else:
+        yield from (Doubt(f"example {n + 1} disagrees with the others; drop it", n) for n in strange)
+
+
+def _fires(listener: Pattern, performed: Pattern) -> bool:
+    """Whether most examples of one move match another."""
+    if not listener.templates:
+        return False
+    streams = [reading.around("tap") for reading in performed.readings[-CHECKED:]]
+    costs = [best_costs(listener.templates, listener.weights, stream).min() for stream in streams]
+    return bool(np.median(costs) < listener.tolerance)
+
+
+def _fired_by_model(lesson: Lesson, pattern: Pattern, model: Model, wanted: set[str]) -> list[str]:
+    if not wanted & model.info.thresholds.keys():
+        return []
+    pairs = list(zip(lesson.examples, pattern.readings, strict=True))[-CHECKED:]
+    fired = [move for example, reading in pairs for move in _moves_in(example, reading, model)]
+    return sorted(move for move in wanted if 2 * fired.count(move) > len(pairs))
+
+
+def _moves_in(example: Example, reading: Reading, model: Model) -> set[str]:
+    score, spot, moves = model.scorer(), Spotter(model.info, 1), set()
+    rate = model.info.frame_rate
+    for step in range(
+        max(reading.start - round(rate), 0), min(reading.peak + round(rate / 2), len(reading.steps))
+    ):
+        at = min(round(step * RATE / rate), len(example.joints) - 1)
+        events = spot(step / rate, score(Body(example.joints[at], example.confidence[at])).values)
+        moves |= {event.move for event in events if event.phase == "start" and step >= reading.start}
+    return moves
