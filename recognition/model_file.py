@@ -3,7 +3,7 @@
 import json
 import zipfile
 import zlib
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Literal
 
@@ -56,6 +56,8 @@ class ModelInfo:
     """The kinds of sensor that it works with."""
     training_data: tuple[TrainingData, ...]
     needs_legs: tuple[str, ...] = ()
+    cool_downs: dict[str, float] = field(default_factory=dict)
+    """Seconds that a tap takes at the least, and so before which no second one can start."""
     held_out: tuple[str, ...] = ()
     """People of the training sets who were left out, and so may be scored."""
     clip: ClipInfo | None = None
