@@ -55,12 +55,8 @@ class Features:
         rest, rest_height = self._rest(limbs, turning, seen, hips[..., 1])
         limbs = np.where(seen[..., None], limbs, rest)
 
-        features = np.empty((*seen.shape, CHANNELS), np.float32)
-        features[..., DIRECTION] = limbs
-        features[..., FROM_REST] = limbs - rest
-        features[..., SPEED] = turning * seen[..., None]
-        features[..., REACH] = _REACH @ limbs
-        features[..., IS_SEEN] = seen
-        features[..., Limb.HIPS, SPEED] = (hips - np.concatenate([last_hips[None], hips[:-1]])) * self._rate
-        features[..., Limb.HIPS, REACH.start + 1] = np.clip(hips[..., 1] - rest_height, -1, 1)
-        return features.clip(-FASTEST, FASTEST, out=features)
+        speed, reach = turning * seen[..., None], _REACH @ limbs
+        speed[..., Limb.HIPS, :] = (hips - np.concatenate([last_hips[None], hips[:-1]])) * self._rate
+        reach[..., Limb.HIPS, 1] = (hips[..., 1] - rest_height).clip(-1, 1)
+        channels = [limbs, limbs - rest, speed.clip(-FASTEST, FASTEST), reach, seen[..., None]]
+        return np.concatenate(channels, axis=-1, dtype=np.float32)

@@ -1,6 +1,5 @@
 """From one player's scores to start and end events."""
 
-import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,15 +9,12 @@ from capture.skeleton import Array
 from recognition.model_file import ModelInfo
 from recognition.moves import other_side
 
-RELEASE = 0.5
+RELEASE = 0.45
 """A move ends when its score falls to this part of its threshold."""
 SHORTEST_HOLD = 0.25  # seconds
 HOLD_PATIENCE = 0.1
 """Seconds for which a hold's score may dip without ending it."""
-REPEAT_AFTER = 0.2
-"""The least time between two starts of one tap."""
-RIVAL_AFTER = 0.3
-"""The least time between the starts of two taps that may be two readings of one movement."""
+USUAL_COOL_DOWN = 0.25  # seconds, for a tap whose model names none
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,13 +80,12 @@ class Spotter:
         return time - going.since >= SHORTEST_HOLD and time - going.last_strong >= HOLD_PATIENCE - 1e-6
 
     def _has_rival(self, time: float, move: str) -> bool:
-        if time - self._tapped.get(move, -math.inf) < REPEAT_AFTER:
-            return True
+        """Whether a recent tap of the same half of the body may be this same movement, read once more."""
         legs = self._info.needs_legs
         for other, started in self._tapped.items():
             one_two = other == other_side(move) and move.startswith("punch")
-            rivals = other != move and not one_two and (other in legs) == (move in legs)
-            if rivals and time - started < RIVAL_AFTER:
+            cooling = time - started < self._info.cool_downs.get(other, USUAL_COOL_DOWN)
+            if cooling and not one_two and (other in legs) == (move in legs):
                 return True
         return False
 
