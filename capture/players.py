@@ -1,15 +1,21 @@
-"""Which body is which player."""
+"""Who is which player. A player keeps their number, and it waits a while for them when they leave."""
 
 import itertools
+import math
 from dataclasses import dataclass
 
-import numpy as np
-
+from capture.people import People, Person, Place
 from capture.skeleton import Body, Frame
 
 LONGEST_GAP = 0.4
 """Seconds for which a player may go unseen and still be the same track."""
-FARTHEST_STEP = 0.7  # metres between two sightings of one person
+RESERVED_FOR = 30.0
+"""Seconds for which the spot where a player stood decides who gets their number."""
+SPOT = 0.45  # metres around it
+STOPPED_FOR = 0.5
+"""Seconds of standing that tell someone who wants to play from someone who crosses the room."""
+IDLE_FOR, MORE_PROMINENT = 5.0, 0.7
+"""Someone who does nothing for that many seconds gives way to one who is that many metres better placed."""
 
 
 @dataclass(frozen=True)
@@ -22,24 +28,101 @@ class Player:
     """The time of the frame that `body` came from."""
 
 
+@dataclass(eq=False)
+class _Seat:
+    person: Person | None = None
+    track: int | None = None
+    """None while the seat is empty."""
+    spot: Place | None = None
+    owner_seen: float = -math.inf
+    lent: bool = False
+    """Whether it is held from somewhere else than its spot, so that its owner may still come back."""
+
+    def is_reserved(self, time: float) -> bool:
+        return self.spot is not None and time - self.owner_seen < RESERVED_FOR
+
+    def has_on_spot(self, person: Person) -> bool:
+        return self.spot is not None and math.dist(person.place, self.spot) < SPOT
+
+    def admits(self, person: Person, time: float) -> bool:
+        stopped, new = person.still_for >= STOPPED_FOR, person.arrived > self.owner_seen
+        on_spot = self.has_on_spot(person) and (stopped or person.arrived == time)
+        if self.track is not None:
+            assert self.person
+            if self.lent and new and on_spot:
+                return True
+            return self.person.idle_for >= IDLE_FOR and _upstages(person, self.person.place)
+        if person is self.person or not self.is_reserved(time):
+            return True
+        assert self.spot
+        return on_spot or (new and stopped) or _upstages(person, self.spot)
+
+    def note(self, time: float) -> None:
+        """Remember where its holder, who is in view, plays."""
+        assert self.person
+        self.lent = self.lent and self.is_reserved(time) and not self.has_on_spot(self.person)
+        if not self.lent:
+            self.owner_seen = time
+            if self.person.still_for >= STOPPED_FOR:
+                self.spot = self.person.place
+
+
 class Players:
     def __init__(self, count: int = 1) -> None:
-        self._count = count
-        self._players: dict[int, Player] = {}
+        self._people = People()
+        self._seats = [_Seat() for _ in range(count)]
         self._tracks = itertools.count()
 
     def __call__(self, frame: Frame) -> list[Player]:
         """The players after this frame, including any who have been hidden for just a moment."""
-        kept = {n: player for n, player in self._players.items() if frame.time - player.seen <= LONGEST_GAP}
-        # Nearest the middle first, so that the sensor's order of bodies decides nothing.
-        free = sorted(frame.bodies, key=lambda body: (abs(body.position[0]), *body.position))
-        for number, player in kept.items():
-            steps = [float(np.linalg.norm(body.position - player.body.position)) for body in free]
-            if steps and min(steps) < FARTHEST_STEP:
-                kept[number] = Player(number, player.track, free.pop(steps.index(min(steps))), frame.time)
-        vacant = [number for number in range(1, self._count + 1) if number not in kept]
-        newcomers = sorted(free[: len(vacant)], key=lambda body: body.position[0])
-        for number, body in zip(vacant, newcomers, strict=False):
-            kept[number] = Player(number, next(self._tracks), body, frame.time)
-        self._players = kept
-        return [kept[number] for number in sorted(kept)]
+        for seat in self._seats:
+            if seat.person and frame.time - seat.person.seen > LONGEST_GAP:
+                seat.track = None
+        present = self._people(frame)
+        playing = [seat.person for seat in self._seats if seat.track is not None]
+        waiting = sorted(
+            (p for p in present if p not in playing), key=lambda person: _remoteness(person.place)
+        )
+        # Everyone's own seat is offered first, so that two who come back together do not swap.
+        waiting.sort(key=lambda person: all(seat.person is not person for seat in self._seats))
+        if sum(self._offer(person, frame.time) for person in waiting):
+            self._number_from_the_left()
+        players = []
+        for number, seat in enumerate(self._seats, 1):
+            if seat.person and seat.track is not None:
+                if seat.person.seen == frame.time:
+                    seat.note(frame.time)
+                players.append(Player(number, seat.track, seat.person.body, seat.person.seen))
+        return players
+
+    def _offer(self, person: Person, time: float) -> bool:
+        open_seats = [seat for seat in self._seats if seat.admits(person, time)]
+        if not open_seats:
+            return False
+        seat = min(
+            open_seats, key=lambda s: (s.track is not None, s.person is not person, not s.has_on_spot(person))
+        )
+        if seat.person is not person:
+            seat.lent = seat.track is None and not (seat.spot and _upstages(person, seat.spot))
+        seat.person, seat.track = person, next(self._tracks)
+        return True
+
+    def _number_from_the_left(self) -> None:
+        """Among the numbers in use, so that one player's leaving never renumbers the others."""
+        taken = {seat: seat.person.place for seat in self._seats if seat.person and seat.track is not None}
+        in_order = iter(sorted(taken, key=taken.__getitem__))
+        for index, seat in enumerate(self._seats):
+            if seat in taken and (rightful := next(in_order)) is not seat:
+                self._seats[index], rightful.track = rightful, next(self._tracks)
+
+
+def _remoteness(place: Place) -> float:
+    """Players stand near the sensor and in front of it."""
+    return abs(place[0]) + place[1]
+
+
+def _upstages(person: Person, place: Place) -> bool:
+    return (
+        person.still_for >= 2 * STOPPED_FOR
+        and _remoteness(person.place) < _remoteness(place) - MORE_PROMINENT
+    )

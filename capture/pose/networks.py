@@ -1,6 +1,7 @@
 """The person detector and the landmark network, with the steps that MediaPipe puts around each."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
@@ -17,6 +18,7 @@ DETECTOR_SIZE, LANDMARK_SIZE, HEATMAP_SIZE = 224, 256, 64
 LANDMARKS = 33
 _POINTS = 35  # the landmarks, then the two points that frame the next crop
 _AROUND = np.arange(-3, 4)
+_GREY = (128, 128, 128)
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,16 @@ def _crop(picture: Array, region: Region, out: Array, border: int) -> None:
     cv2.warpAffine(picture, to_picture, (size, size), dst=out, flags=flags, borderMode=border)
 
 
+def views(picture: Array) -> list[Region]:
+    """Where to search: the whole picture, and squares along a wide one, in which faces come out larger."""
+    height, width = picture.shape[:2]
+    count = min(math.ceil(width / height - 0.3), 8) if width >= 1.5 * height else 0
+    side = max(height, 1.2 * width / max(count, 1))
+    centres = np.linspace(side / 2, width - side / 2, count)
+    whole = Region(np.array([width / 2, height / 2]), max(width, height), 0.0)
+    return [whole, *(Region(np.array([x, height / 2]), side, 0.0) for x in centres)]
+
+
 class Detector:
     def __init__(self) -> None:
         network = _network("pose_detection/pose_detection.tflite", ("Identity", "Identity_1"), 127.5, 127.5)
@@ -90,11 +102,19 @@ class Detector:
         self._input = self._request.get_input_tensor().data[0]
         self._anchors = _anchors()
 
-    def __call__(self, picture: Array) -> list[Region]:
-        """A region for each person, the surest first."""
-        height, width = picture.shape[:2]
-        whole = Region(np.array([width / 2, height / 2]), max(width, height), 0.0)
-        _crop(picture, whole, self._input, cv2.BORDER_CONSTANT)
+    def __call__(self, picture: Array, view: Region, known: Sequence[Array] = ()) -> list[Region]:
+        """A region for each person in the view, the surest first.
+
+        The network tends to report only the most striking person, so the `known` ones, each given by the
+        pixels of their landmarks, are painted out.
+        """
+        _crop(picture, view, self._input, cv2.BORDER_CONSTANT)
+        for pixels in known:
+            outline = cv2.convexHull(
+                (((pixels - view.centre) / view.side + 0.5) * DETECTOR_SIZE).astype("i4")
+            )
+            cv2.fillConvexPoly(self._input, outline, _GREY)
+            cv2.polylines(self._input, [outline], True, _GREY, max(round(np.ptp(outline[..., 1]) / 5), 1))
         raw, logits = (output[0] for output in self._request.infer(share_outputs=True).to_tuple())
         found = np.flatnonzero(logits[:, 0] >= 0)
         scores, rows = _sigmoid(logits[found, 0]), raw[found].reshape(-1, 6, 2) / DETECTOR_SIZE
@@ -104,7 +124,7 @@ class Detector:
             same = _overlap(rows[:, 0], rows[:, 1], int(scores.argmax())) > 0.3
             same[scores.argmax()] = True
             points = np.average(rows[same, 2:4], axis=0, weights=scores[same])
-            regions.append(Region.around(*((points - 0.5) * whole.side + whole.centre)))
+            regions.append(Region.around(*((points - 0.5) * view.side + view.centre)))
             scores, rows = scores[~same], rows[~same]
         return regions
 
@@ -122,11 +142,11 @@ class Landmarker:
         self._request = network.create_infer_request()
         self._input = self._request.get_input_tensor().data[0]
 
-    def __call__(self, picture: Array, region: Region) -> Landmarks | None:
+    def __call__(self, picture: Array, region: Region, least_score: float = 0.5) -> Landmarks | None:
         """The landmarks of the person in the region, or None if nobody is there."""
         _crop(picture, region, self._input, cv2.BORDER_REPLICATE)
         raw, score, heatmap, world = (out[0] for out in self._request.infer(share_outputs=True).to_tuple())
-        if score[0] < 0.5:
+        if score[0] < least_score:
             return None
         points = raw.reshape(-1, 5)[:_POINTS]
         refined = _refine(points[:, :2] / LANDMARK_SIZE, heatmap)
