@@ -39,7 +39,7 @@ def examples_at(frames: Iterable[Frame], times: Sequence[float]) -> list[Example
     """Player 1's example that peaks near each time, or None where they were not in view."""
     stretches = _stretches(frames, [(time - BEFORE, time + AFTER) for time in times])
     found = [_covering(stretches, time) for time in times]
-    return [s and s.example(s.step_at(time)) for s, time in zip(found, times, strict=True)]
+    return [s.example(s.step_at(time)) if s else None for s, time in zip(found, times, strict=True)]
 
 
 def examples_after(

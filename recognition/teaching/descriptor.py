@@ -47,8 +47,6 @@ _HIPS_GAIN = np.array([0.5, 1.0, 0.3], np.float32)  # a camera's guess at distan
 _MOTION_GAIN = 1.5
 _NECK, _TRUNK_AND_SHOULDERS = 0.25, 0.8  # metres, on the standard body
 
-STANDING_POSE = _SPANS @ STANDING
-
 
 class _Average:
     """A running average that forgets with the time constant `lag`."""

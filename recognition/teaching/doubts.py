@@ -55,7 +55,7 @@ def _fires(listener: Pattern, performed: Pattern) -> bool:
     """Whether most examples of one move match another."""
     if not listener.templates:
         return False
-    streams = [reading.around("tap") for reading in performed.readings[-CHECKED:]]
+    streams = [reading.around(approach=True) for reading in performed.readings[-CHECKED:]]
     costs = [best_costs(listener.templates, listener.weights, stream).min() for stream in streams]
     return bool(np.median(costs) < listener.tolerance)
 

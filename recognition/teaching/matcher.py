@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from capture.skeleton import Array
-from recognition.teaching.patterns import Pattern
+from recognition.teaching.patterns import POSE_SPAN, Pattern
 from recognition.teaching.warping import UNMATCHED, Warper
 
 THRESHOLD = 0.5
@@ -44,6 +44,11 @@ class Matcher:
         self._vetoes = [
             np.flatnonzero(self._own(i) & self._cell_against & late) for i in range(len(patterns))
         ]
+        remaining = self._warper.lengths[self._warper.template] - self._warper.progress
+        self._poses = [
+            cells[remaining[cells] < POSE_SPAN * rate] if pattern.approach else cells
+            for pattern, cells in zip(patterns, self._cells, strict=True)
+        ]
         self._ratios = np.full(len(rows), UNMATCHED)
         self._scores = np.zeros(len(patterns))
         self._held: frozenset[int] = frozenset()
@@ -61,7 +66,7 @@ class Matcher:
         self._ratios = ratios
         scores = self._scores = self._scores * np.exp(-1 / (FADING * self._rate))
         for index in self._held:
-            ratio = self._warper.nearest(self._cells[index]) / self._patterns[index].tolerance
+            ratio = self._warper.nearest(self._poses[index]) / self._patterns[index].tolerance
             scores[index] = _score(ratio / LET_GO) if ratio < LET_GO else 0
             if ratio >= LET_GO:
                 self._held -= {index}
@@ -78,7 +83,7 @@ class Matcher:
             scores[index] = max(scores[index], _score(ratio))
             if ratio < 1 and self._patterns[index].kind == "hold":
                 self._held |= {index}
-            elif ratio < 1:
+            if ratio < 1 and self._patterns[index].approach:
                 self._warper.forget()  # one movement is one move
                 break
         return scores

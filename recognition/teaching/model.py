@@ -37,15 +37,15 @@ class TaughtModel:
         patterns = [pattern for pattern in patterns if pattern.readings or pattern.name in info.thresholds]
         kinds = {pattern.name: pattern.kind for pattern in patterns if pattern.readings}
         labels = tuple(dict.fromkeys((*info.labels, *kinds)))
-        self.info = TaughtInfo(
-            **vars(info)
-            | {
-                "labels": labels,
-                "taps": tuple(n for n in labels if (kinds[n] == "tap" if n in kinds else n in info.taps)),
-                "thresholds": info.thresholds | dict.fromkeys(kinds, THRESHOLD),
-                "needs_legs": tuple(name for name in info.needs_legs if name not in kinds),
-                "taught": tuple(kinds),
-            }
+        self.info = replace(
+            TaughtInfo(**vars(info)),
+            labels=labels,
+            taps=tuple(
+                name for name in labels if (kinds[name] == "tap" if name in kinds else name in info.taps)
+            ),
+            thresholds=info.thresholds | dict.fromkeys(kinds, THRESHOLD),
+            needs_legs=tuple(name for name in info.needs_legs if name not in kinds),
+            taught=tuple(kinds),
         )
         self._patterns = patterns
         usable = any(pattern.templates or pattern.counter_templates for pattern in patterns)

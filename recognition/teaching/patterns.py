@@ -1,6 +1,7 @@
 """Learning a lesson: which stretch of each example is the move, which parts matter, and how near is near."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -11,7 +12,6 @@ from recognition.teaching.descriptor import (
     MOTION,
     PARTS,
     POSE,
-    STANDING_POSE,
     Point,
     describe,
     distances,
@@ -24,11 +24,11 @@ from recognition.teaching.warping import best_costs
 FOLLOW_THROUGH = 0.2
 """Seconds past the peak that belong to the move. A match is known about as long before its end."""
 SHORTEST, POSE_SPAN, RHYTHM_SPAN = 0.2, 0.4, 0.8  # seconds
-HELD_FOR = 2.0
-"""Seconds of stillness around the peak that make a move a hold."""
+HELD_FOR, POSED_FOR = 1.2, 2.2
+"""Seconds of stillness around the peak that make a move a hold, and one that is known by its pose alone."""
 STILL = 0.12  # of a move's size
 SMALLEST, ARM_SWEEP = 0.04, 0.7  # metres: the least that can be told from noise, and a large move
-LONE_TOLERANCE, LEAST_TOLERANCE, MOST_TOLERANCE = 0.32, {"tap": 0.18, "hold": 0.25}, 0.45
+LONE_TOLERANCE, LEAST_TOLERANCE, MOST_TOLERANCE = 0.33, 0.2, 0.45
 """Mean costs of a match, in sizes of the move."""
 
 
@@ -46,9 +46,17 @@ class Reading:
         steps, peak = describe(example, rate)
         return cls(steps, _start(steps, peak, rate), peak, rate)
 
-    @property
+    @cached_property
+    def rest(self) -> Array:
+        """The pose that the move sets out from, or for an example that begins in its pose, ends in."""
+        begins_posed = distances(self.steps, self.peak)[: self.peak + 1].max() < SMALLEST
+        return self.steps[distances(self.steps, self.peak).argmax() if begins_posed else self.start, POSE]
+
+    @cached_property
     def size(self) -> float:
-        return float(distances(self.steps, self.start)[self.start : self.peak + 1].max())
+        """How far from rest the move goes."""
+        moved = np.delete(self.steps[self.start : self.peak + 1, POSE] - self.rest, Point.HEAD_SHIFT, axis=1)
+        return float(np.sqrt(np.square(moved).sum(axis=(1, 2))).max())
 
     @property
     def held_for(self) -> float:
@@ -65,22 +73,23 @@ class Reading:
         first = max(self.peak - round(seconds * self.rate), 0)
         return self.steps[first : self.peak + round(beyond * self.rate) + 1]
 
-    def template(self, kind: Kind) -> Array:
-        if kind == "tap":
+    def template(self, approach: bool) -> Array:
+        if approach:
             return self.last(max((self.peak - self.start) / self.rate, SHORTEST), FOLLOW_THROUGH)
-        # A hold leaves out how it was reached, so that one can go straight from another hold into it.
         span = POSE_SPAN if self.held_for >= POSE_SPAN else RHYTHM_SPAN
         return self.last(span / 2, span / 2)
 
-    def around(self, kind: Kind) -> Array:
+    def around(self, approach: bool) -> Array:
         """The template, with room for another example's peak to have been marked early or late."""
-        return self.last(len(self.template(kind)) / self.rate + 0.3, 0.6)
+        return self.last(len(self.template(approach)) / self.rate + 0.3, 0.6)
 
 
 @dataclass(frozen=True, eq=False)
 class Pattern:
     name: str
     kind: Kind
+    approach: bool
+    """Whether the way into the move must match too. Without it, one can go from any hold into this one."""
     readings: tuple[Reading, ...]
     weights: Array
     tolerance: float
@@ -92,29 +101,30 @@ class Pattern:
     @property
     def templates(self) -> list[Array]:
         """One for each example in which something happens."""
-        return [r.template(self.kind) for r in self.readings if self.kind == "hold" or r.size >= SMALLEST]
+        return [r.template(self.approach) for r in self.readings if r.size >= SMALLEST]
 
 
 def learn(lesson: Lesson, rate: float) -> Pattern:
     readings = tuple(Reading.of(example, rate) for example in lesson.examples)
     counters = [Reading.of(example, rate) for example in lesson.counter_examples]
-    held = bool(readings) and np.median([reading.held_for for reading in readings]) >= HELD_FOR
-    kind = lesson.kind or ("hold" if held else "tap")
+    held_for = np.median([reading.held_for for reading in readings] or 0)
+    kind = lesson.kind or ("hold" if held_for >= HELD_FOR else "tap")
+    approach = not readings or (kind == "tap" if lesson.kind else bool(held_for < POSED_FOR))
     legs = all(map(shows_legs, lesson.examples or lesson.counter_examples))
-    weights = _weights(readings or tuple(counters), kind if readings else "tap", legs)
-    templates = [reading.template(kind) for reading in readings]
+    weights = _weights(readings or tuple(counters), kind, approach, legs)
+    templates = [reading.template(approach) for reading in readings]
     strangeness = tuple(
-        float(best_costs(templates[:n] + templates[n + 1 :], weights, reading.around(kind)).min())
+        float(best_costs(templates[:n] + templates[n + 1 :], weights, reading.around(approach)).min())
         for n, reading in enumerate(readings if len(readings) > 1 else ())
     )
     tolerance = 0.09 + 1.2 * float(np.median(strangeness)) if strangeness else LONE_TOLERANCE
-    tolerance = min(max(tolerance, LEAST_TOLERANCE[kind]), MOST_TOLERANCE)
+    tolerance = min(max(tolerance, LEAST_TOLERANCE), MOST_TOLERANCE)
     if readings:  # staying at rest must never match, however loose the examples are
         idle = [_cost_of_rest(r, template, weights) for r, template in zip(readings, templates, strict=True)]
         tolerance = min(tolerance, 0.6 * float(np.median(idle)) + 1e-3)
     span = max(map(len, templates), default=RHYTHM_SPAN * rate) / rate
     counter_templates = tuple(counter.last(span, FOLLOW_THROUGH) for counter in counters)
-    return Pattern(lesson.name, kind, readings, weights, tolerance, strangeness, counter_templates)
+    return Pattern(lesson.name, kind, approach, readings, weights, tolerance, strangeness, counter_templates)
 
 
 def _start(steps: Array, peak: int, rate: float) -> int:
@@ -130,26 +140,18 @@ def _start(steps: Array, peak: int, rate: float) -> int:
     return rested + int(np.flatnonzero(before[rested:] >= 0.87 * before[rested:].max())[-1])
 
 
-def _rest(reading: Reading) -> Array:
-    """The pose that the move sets out from. An example that is all hold sets out from standing."""
-    rest = reading.steps[reading.start, POSE].copy()
-    if reading.size < 3 * SMALLEST and reading.held_for * reading.rate >= len(reading.steps) / 2:
-        rest[: Point.HEAD] = STANDING_POSE
-    return rest
-
-
 def _cost_of_rest(reading: Reading, template: Array, weights: Array) -> float:
-    resting = np.stack([_rest(reading), np.zeros_like(template[0, MOTION])])
+    resting = np.stack([reading.rest, np.zeros_like(template[0, MOTION])])
     return float(np.sqrt((weights * (template - resting) ** 2).sum(axis=(1, 2, 3))).mean())
 
 
-def _weights(readings: tuple[Reading, ...], kind: Kind, legs: bool) -> Array:
+def _weights(readings: tuple[Reading, ...], kind: Kind, approach: bool, legs: bool) -> Array:
     """Parts that make the move are measured against its size. The smaller it is, the freer the others."""
     counted = np.ones(len(Point), bool)
     # A tap of the head is a change, wherever the head rests today; a hold must outlast any change.
     counted[[Point.HEAD] if kind == "tap" else [Point.HEAD_SHIFT, Point.HIPS_SHIFT]] = False
     counted[LEG_POINTS] = legs
-    squares = [np.square(r.template(kind)[:, POSE] - _rest(r)).sum(axis=-1) * counted for r in readings]
+    squares = [np.square(r.template(approach)[:, POSE] - r.rest).sum(axis=-1) * counted for r in readings]
     members = PARTS[:, None] == np.unique(PARTS)
     travels = np.median([np.sqrt((square @ members).max(axis=0)) for square in squares], axis=0)[PARTS]
     size = max(travels.max(), SMALLEST)
