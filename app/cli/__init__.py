@@ -2,12 +2,21 @@
 
 import typer
 
-from app.cli import gui, play, replay, teach
+from app.cli import doctor, gui, play, record, replay, teach
 from app.cli.terminal import complain
 from capture.errors import MovecueError
 
 cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (gui.gui, play.play, play.profiles, replay.replay, teach.teach, teach.lessons):
+for command in (
+    gui.gui,
+    play.play,
+    play.profiles,
+    replay.replay,
+    teach.teach,
+    teach.lessons,
+    record.record,
+    doctor.doctor,
+):
     cli.command()(command)
 
 

@@ -91,6 +91,6 @@ def _why_closed(camera: CameraInfo | int) -> str:
     busy = "the camera is busy; close the other program that uses it"
     if sys.platform != "linux":
         return f"{busy}, or allow camera access in the system's privacy settings"
-    if Path(camera.path).exists() and not os.access(camera.path, os.R_OK | os.W_OK):
+    if camera.path and Path(camera.path).exists() and not os.access(camera.path, os.R_OK | os.W_OK):
         return f"no permission to use {camera.path}; join the group video, then log in again"
     return busy

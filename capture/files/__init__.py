@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from capture.errors import SourceError
-from capture.files import clips, ntu, tables
+from capture.files import clips, ntu, recording, tables
 from capture.source import Source
 
 HEAD_BYTES = 16_384
@@ -14,7 +14,10 @@ _BINARY = re.compile(r"[\x00-\x08\x0e-\x19]")
 def open_skeletons(path: Path) -> Source | None:
     """The file's skeletons, or None for a binary file of another kind, which may be a video."""
     with path.open("rb") as file:
-        head = file.read(HEAD_BYTES).decode("utf-8-sig", errors="replace")
+        start = file.read(HEAD_BYTES)
+    if start.startswith(recording.MAGIC):
+        return recording.open_recording(path)
+    head = start.decode("utf-8-sig", errors="replace")
     if not head.strip():
         raise SourceError(path, "the file is empty")
     if head.startswith("MATLAB"):
