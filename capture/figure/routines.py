@@ -14,11 +14,12 @@ class Key:
     seconds: float
     """The time taken to get here from the key before."""
     pose: Pose
-    cue: bool = False
-    """Whether getting here is the move itself, rather than its wind-up or its way back."""
+    cue: str = ""
+    """The move that getting here is. Empty for a wind-up or a way back."""
 
     def mirrored(self) -> Self:
-        return replace(self, pose=self.pose.mirrored())
+        cue = self.cue.replace("left", "right") if "left" in self.cue else self.cue.replace("right", "left")
+        return replace(self, pose=self.pose.mirrored(), cue=cue)
 
 
 Routine = tuple[Key, ...]
@@ -37,11 +38,11 @@ def perform(routine: Routine, rate: float = 30.0) -> Array:
     return animate(np.cumsum([key.seconds for key in keys]), np.stack([k.pose.vectors() for k in keys]), rate)
 
 
-def held(pose: Pose, *on_the_way: Pose, reach: float = 0.6, seconds: float = 1.3) -> Routine:
+def held(move: str, pose: Pose, *on_the_way: Pose, reach: float = 0.6, seconds: float = 1.3) -> Routine:
     step = reach / (len(on_the_way) + 1)
     there = [Key(step, stage) for stage in (*on_the_way, pose)]
     back = [Key(step, stage) for stage in (*reversed(on_the_way), STAND)]
-    return (*there, Key(seconds, pose, cue=True), *back)
+    return (*there, Key(seconds, pose, move), *back)
 
 
 STAND = Pose()
@@ -91,22 +92,22 @@ LEAN = Pose(
 HALF_RAISED = Pose(right_arm=((0.6, -0.5, -0.6), (0.2, 0.7, -0.7)))
 RAISED = Pose(right_arm=((0.3, 1, -0.15), (0.02, 1, -0.05)))
 
-_STEP = (Key(0.17, STRIDE, cue=True), Key(0.17, MID_STRIDE, cue=True))
+_STEP = (Key(0.17, STRIDE, "run"), Key(0.17, MID_STRIDE, "run"))
 _RIGHT_HANDED: dict[str, Routine] = {
     "punch_right": (
-        *(Key(0.5, GUARD), Key(0.3, GUARD), Key(0.2, PUNCH, cue=True)),
+        *(Key(0.5, GUARD), Key(0.3, GUARD), Key(0.2, PUNCH, "punch_right")),
         *(Key(0.1, PUNCH), Key(0.25, GUARD), Key(0.2, GUARD), Key(0.5, STAND)),
     ),
     "kick_right": (
-        *(Key(0.5, GUARD), Key(0.2, KNEE_UP), Key(0.15, KICK, cue=True)),
+        *(Key(0.5, GUARD), Key(0.2, KNEE_UP), Key(0.15, KICK, "kick_right")),
         *(Key(0.2, KNEE_UP), Key(0.25, GUARD), Key(0.5, STAND)),
     ),
     "swipe_left": (
-        *(Key(0.5, REACH_OUT), Key(0.1, REACH_OUT), Key(0.2, REACH_AHEAD, cue=True)),
-        *(Key(0.2, REACH_ACROSS, cue=True), Key(0.15, REACH_ACROSS), Key(0.6, STAND)),
+        *(Key(0.5, REACH_OUT), Key(0.1, REACH_OUT), Key(0.2, REACH_AHEAD, "swipe_left")),
+        *(Key(0.2, REACH_ACROSS, "swipe_left"), Key(0.15, REACH_ACROSS), Key(0.6, STAND)),
     ),
-    "lean_right": held(LEAN),
-    "raise_right": held(RAISED, HALF_RAISED, seconds=1.6),
+    "lean_right": held("lean_right", LEAN),
+    "raise_right": held("raise_right", RAISED, HALF_RAISED, seconds=1.6),
 }
 _OPPOSITES = ("punch_left", "kick_left", "swipe_right", "lean_left", "raise_left")
 
@@ -116,27 +117,27 @@ ROUTINES: dict[str, Routine] = {
         name: tuple(key.mirrored() for key in routine)
         for name, routine in zip(_OPPOSITES, _RIGHT_HANDED.values(), strict=True)
     },
-    "jump": (Key(0.3, DIP), Key(0.33, IN_THE_AIR, cue=True), Key(0.28, LANDED), Key(0.25, STAND)),
+    "jump": (Key(0.3, DIP), Key(0.33, IN_THE_AIR, "jump"), Key(0.28, LANDED), Key(0.25, STAND)),
     "jumping_jack": (
-        *(Key(0.15, LANDED), Key(0.25, HALF_STAR), Key(0.25, STAR, cue=True)),
+        *(Key(0.15, LANDED), Key(0.25, HALF_STAR), Key(0.25, STAR, "jumping_jack")),
         *(Key(0.25, HALF_STAR), Key(0.25, LANDED), Key(0.2, STAND)),
     ),
     "throw": (
         *(Key(0.35, HALF_RAISED), Key(0.35, WOUND_UP), Key(0.1, WOUND_UP)),
-        *(Key(0.17, RELEASE, cue=True), Key(0.15, THROWN, cue=True), Key(0.6, STAND)),
+        *(Key(0.17, RELEASE, "throw"), Key(0.15, THROWN, "throw"), Key(0.6, STAND)),
     ),
     "push": (
-        *(Key(0.55, HANDS_AT_CHEST), Key(0.1, HANDS_AT_CHEST), Key(0.5, PUSHED, cue=True)),
+        *(Key(0.55, HANDS_AT_CHEST), Key(0.1, HANDS_AT_CHEST), Key(0.5, PUSHED, "push")),
         *(Key(0.2, PUSHED), Key(0.7, STAND)),
     ),
-    "clap": (Key(0.5, HANDS_APART), Key(0.18, HANDS_MET, cue=True), Key(0.3, HANDS_APART), Key(0.5, STAND)),
+    "clap": (Key(0.5, HANDS_APART), Key(0.18, HANDS_MET, "clap"), Key(0.3, HANDS_APART), Key(0.5, STAND)),
     "run": (Key(0.3, MID_STRIDE), *(*_STEP, *(key.mirrored() for key in _STEP)) * 4, Key(0.4, STAND)),
     "wave": (
         *(Key(0.3, HAND_FORWARD), Key(0.25, WAVE_IN)),
-        *(Key(0.22, WAVE_OUT, cue=True), Key(0.22, WAVE_IN, cue=True)) * 4,
+        *(Key(0.22, WAVE_OUT, "wave"), Key(0.22, WAVE_IN, "wave")) * 4,
         *(Key(0.3, HAND_FORWARD), Key(0.3, STAND)),
     ),
-    "squat": held(SQUAT),
-    "bow": held(BOW, reach=0.7),
-    "t_pose": held(ARMS_OUT),
+    "squat": held("squat", SQUAT),
+    "bow": held("bow", BOW, reach=0.7),
+    "t_pose": held("t_pose", ARMS_OUT),
 }

@@ -1,0 +1,61 @@
+"""`movecue train-default` and `movecue score`: making and measuring the default model."""
+
+import json
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from app.cli.options import Json
+from app.cli.research import _check_free, _training_half
+from capture.errors import MovecueError
+
+Recordings = Annotated[Path, Option(metavar="DIR", help="The folder of the public data sets.")]
+
+
+def train_default(
+    out: Annotated[Path, Option(metavar="RUN", help="The run's folder. A run that was cut short goes on.")],
+    data: Annotated[Path | None, Option(metavar="DIR", help="The folder of the public data sets.")] = None,
+    fold: Annotated[
+        int | None, Option(min=0, max=3, help="Leave this fold's people out, to score on.")
+    ] = None,
+    steps: Annotated[int | None, Option(min=1, help="Batches to train on.")] = None,
+    workers: Annotated[int, Option(min=0, help="Processes that compose training streams.")] = 1,
+) -> None:
+    """Train a model of the 20 default moves."""
+    with _training_half():
+        from recognition.training.moves.fitting import Schedule
+        from recognition.training.moves.run import train
+
+    print(train(data, out, replace(Schedule(), workers=workers, steps=steps or Schedule.steps), fold))
+
+
+def score(
+    models: Annotated[list[str], Argument(metavar="MODEL...", help="A model, then those of its folds.")],
+    data: Recordings,
+    only: Annotated[list[str] | None, Option(metavar="TEST", help="Run just this test.")] = None,
+    development: Annotated[bool, Option("--development", help="Score the people kept for tuning.")] = False,
+    pictures: Annotated[Path | None, Option(metavar="DIR", help="A new folder for the confusions.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Score models of the default moves, each on the people that it never saw."""
+    from recognition.model import load_model
+    from recognition.moves import MOVES
+    from recognition.scoring.bench import Bench
+    from recognition.scoring.confusions import draw_confusions
+    from recognition.scoring.suite import TESTS
+
+    if unknown := set(only or ()) - set(TESTS):
+        raise MovecueError(f"there is no test {min(unknown)}; there are {', '.join(TESTS)}")
+    if pictures:
+        _check_free(pictures, force=False)
+    bench = Bench(data, list(map(load_model, models)), development)
+    if any(model.info.labels != MOVES for model in bench.models):
+        raise MovecueError("score is for models of the default moves; use eval for a clip model")
+    for test in only or TESTS:
+        for row in TESTS[test](bench):
+            print(json.dumps(asdict(row)) if as_json else row, flush=True)
+    if pictures:
+        with _training_half():
+            draw_confusions(bench, pictures)

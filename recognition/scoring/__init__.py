@@ -1,0 +1,1 @@
+"""Scoring a model on public recordings, through the pipeline that players use."""

@@ -1,0 +1,242 @@
+"""The figure acts what the recordings lack: variants and fast repeats of the moves, never twice alike."""
+
+import itertools
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from capture.figure import routines as r
+from capture.figure.poses import Pose, Vector
+from capture.figure.routines import ROUTINES, STAND, Key, Routine, animate, held
+from capture.skeleton import Array
+from recognition.labelling.label import Label
+from recognition.moves import POSTURES, RATE, RHYTHMS
+
+Act = Callable[[Generator], Routine]
+Arm = tuple[Vector, Vector]
+
+_SCATTER = np.array([0, 0.025, 0.06, *[0.13] * 4, *[0.035] * 4])[:, None]
+HANDS_ON_HIPS: Arm = ((0.7, -0.8, 0.3), (-0.6, -0.7, -0.4))
+IDLE_ARMS: tuple[Arm, ...] = (
+    r.GUARD.right_arm,
+    r.GUARD.right_arm,
+    ((0.2, -1, 0), (-0.1, 0.1, -1)),
+    ((0.2, -1, -0.2), (-0.4, -0.5, -0.8)),
+    ((0.25, -1, -0.1), (-0.2, 0.5, -0.8)),
+    HANDS_ON_HIPS,
+)
+
+
+def pick(rng: Generator, *options: Any) -> Any:
+    return options[rng.integers(len(options))]
+
+
+def perform(routine: Routine, rng: Generator) -> tuple[Array, list[Label]]:
+    """Joints and labels of one rendition, with every pose and every duration a little off."""
+    keys = (Key(0, STAND), Key(rng.uniform(0.3, 0.8), STAND), *routine, Key(0.5, STAND))
+    times = np.cumsum([key.seconds * rng.lognormal(0, 0.12) for key in keys])
+    poses = {
+        pose: pose.vectors() + _SCATTER * rng.normal(size=(11, 3)) * (0.4 if pose == STAND else 1)
+        for pose in dict.fromkeys(key.pose for key in keys)
+    }
+    vectors = np.stack([poses[key.pose] for key in keys]) + 0.25 * _SCATTER * rng.normal(
+        size=(len(keys), 11, 3)
+    )
+    labels = []
+    for move, group in itertools.groupby(range(len(keys)), key=lambda index: keys[index].cue):
+        indices = list(group)
+        start, end = times[indices[0] - 1], times[indices[-1]]
+        if move in POSTURES:
+            labels.append(Label(move, start - 0.5, end + 0.5, start - 0.1, start + 0.1, end))
+        elif move in RHYTHMS:
+            labels.append(Label(move, start, end, start + 0.15, start + 0.6, end))
+        elif move:
+            begins, due = start + (end - start) * np.array(
+                (0.55, 0.9) if move.startswith(("clap", "swipe")) else (0.35, 0.72)
+            )
+            labels.append(Label(move, start, end, begins, due, max(due + 0.11, end)))
+    return animate(times, vectors, RATE), labels
+
+
+def _repeats(rng: Generator, most: int = 6) -> int:
+    return pick(rng, 1, int(rng.integers(2, most + 1)))
+
+
+def _arms(pose: Pose, arm: Arm) -> Pose:
+    both = replace(STAND, right_arm=arm).both_sides()
+    return replace(pose, left_arm=both.left_arm, right_arm=arm)
+
+
+def boxing(rng: Generator) -> Routine:
+    guard = pick(
+        rng, r.GUARD, r.GUARD, _arms(STAND, ((0.2, -1, 0.3), (0, 0.1, -1))), _arms(STAND, IDLE_ARMS[4])
+    )
+    guard = pick(rng, guard, guard, replace(guard, left_arm=STAND.left_arm))
+    keys, pause, alternate = [Key(0.5, guard), Key(0.2, guard)], pick(rng, 0.02, 0.1, 0.4), rng.random() < 0.6
+    for count in range(_repeats(rng, 8)):
+        up, across = rng.uniform(-0.3, 0.25), rng.uniform(-0.3, 0.15)
+        arm = (across + 0.1, up - 0.1, -1.0), (across - 0.1, up + 0.1, -1.0)
+        out = replace(guard, right_arm=arm, shoulders=(1, 0, -rng.uniform(0, 0.7)))
+        key = Key(rng.uniform(0.13, 0.25), out, "punch_right")
+        key = key.mirrored() if alternate and count % 2 and guard == guard.mirrored() else key
+        keys += [
+            key,
+            Key(pause / 2, key.pose),
+            Key(rng.uniform(0.14, 0.2) + pause / 2, guard),
+            Key(pause, guard),
+        ]
+    return (*keys, Key(0.5, STAND))
+
+
+def kicking(rng: Generator) -> Routine:
+    ready, keys = pick(rng, r.GUARD, STAND, _arms(STAND, ((0.6, -1, 0), (0.5, -0.6, -0.5)))), []
+    heading, height = pick(rng, rng.uniform(-0.1, 0.4), rng.uniform(0.4, 1.6)), rng.uniform(-1.0, 0.1)
+    side, ahead = np.sin(heading), -np.cos(heading)
+    leg = (side, height, ahead), (side, height - 0.1, ahead)
+    out = replace(ready, trunk=(-side * rng.uniform(0, 0.45), 1, -ahead * rng.uniform(0, 0.3)), right_leg=leg)
+    chamber = replace(ready, right_leg=((side * 0.7, height - 0.3, ahead - 0.2), (0, -1, 0.4)))
+    snap = rng.random() < 0.6
+    for _ in range(_repeats(rng, 3)):
+        there = [Key(0.22, chamber), Key(0.15, out, "kick_right")] if snap else [Key(0.3, out, "kick_right")]
+        keys += [
+            Key(0.15, ready),
+            *there,
+            *([Key(0.2, chamber), Key(0.22, ready)] if snap else [Key(0.4, ready)]),
+        ]
+    return (Key(0.4, ready), *keys, Key(0.4, STAND))
+
+
+def jumping(rng: Generator) -> Routine:
+    height = pick(rng, rng.uniform(0.07, 0.14), rng.uniform(0.12, 0.35))
+    rise, dip = np.sqrt(2 * height / 9.8), r.LANDED if height < 0.18 else r.DIP
+    air = replace(pick(rng, STAND, r.IN_THE_AIR, r.GUARD, r.LANDED), shift=(0, height, 0))
+    rest = [Key(0.2, STAND), Key(0.2, STAND), Key(0.25, dip)] if rng.random() < 0.4 else []
+    hop = [Key(rise + 0.06, air, "jump"), Key(rise + 0.06, dip), *rest]
+    return (Key(0.28, dip), *hop * _repeats(rng, 8), Key(0.3, STAND))
+
+
+def jumping_jacks(rng: Generator) -> Routine:
+    quarter, top = (
+        rng.uniform(0.14, 0.28),
+        pick(rng, r.STAR, _arms(r.STAR, ((0.7, 0.8, -0.1), (0.5, 1, -0.1)))),
+    )
+    jack = [
+        Key(quarter, r.HALF_STAR),
+        Key(quarter, top, "jumping_jack"),
+        Key(quarter, r.HALF_STAR),
+        Key(quarter, r.LANDED),
+    ]
+    return (Key(0.2, r.LANDED), *jack * _repeats(rng), Key(0.3, STAND))
+
+
+def swiping(rng: Generator) -> Routine:
+    up, keys = rng.uniform(-0.25, 0.3), []
+    ends = [r.REACH_OUT, r.REACH_AHEAD, r.REACH_ACROSS]
+    ends = [replace(p, right_arm=tuple((x, y + up, z) for x, y, z in p.right_arm)) for p in ends]  # type: ignore[arg-type]
+    move, (first, middle, last) = pick(rng, ("swipe_left", ends), ("swipe_right", ends[::-1]))
+    half, back = rng.uniform(0.12, 0.25), pick(rng, r.HAND_FORWARD, r.HAND_FORWARD, middle)
+    for _ in range(_repeats(rng, 3)):
+        keys += [
+            Key(0.4, first),
+            Key(rng.uniform(0.03, 0.3), first),
+            Key(half, middle, move),
+            Key(half, last, move),
+        ]
+        keys += [Key(0.1, last), Key(0.45, back)]
+    return (Key(0.15, STAND), *keys[: len(keys) - pick(rng, 0, 1)], Key(0.5, STAND))
+
+
+def clapping(rng: Generator) -> Routine:
+    up, wide, half = rng.uniform(-0.3, 0.8), rng.uniform(-0.15, 0.7), rng.uniform(0.15, 0.3)
+    apart = _arms(STAND, ((0.25, -1, -0.35 - max(up, 0)), (wide, 0.3 + up, -1)))
+    met = _arms(STAND, ((0.05, -1, -0.45 - max(up, 0)), (-0.7, 0.3 + up, -0.8)))
+    return (Key(0.45, apart), *[Key(half, met, "clap"), Key(half, apart)] * _repeats(rng), Key(0.5, STAND))
+
+
+def pushing(rng: Generator) -> Routine:
+    near, far = (
+        r.HANDS_AT_CHEST,
+        _arms(STAND, ((0.12, rng.uniform(-0.4, 0), -1), (0.03, rng.uniform(0, 0.25), -1))),
+    )
+    if rng.random() < 0.45:
+        near, far = (replace(pose, left_arm=STAND.left_arm) for pose in (near, far))
+    press = [Key(0.15, near), Key(rng.uniform(0.45, 0.8), far, "push"), Key(0.2, far), Key(0.5, near)]
+    keys = press * _repeats(rng, 3)
+    return (Key(0.55, near), *keys[: len(keys) - pick(rng, 0, 1)], Key(0.6, STAND))
+
+
+def throwing(rng: Generator) -> Routine:
+    back = pick(
+        rng,
+        r.WOUND_UP,
+        Pose(right_arm=((0.5, 0, -0.8), (-0.1, 1, 0.5))),
+        Pose(right_arm=((0.7, 0.6, 0), (-0.1, 0.8, 0.7))),
+    )
+    through = pick(rng, r.THROWN, Pose(right_arm=((0.1, 0, -1), (0, -0.05, -1))))
+    throw = [Key(0.35, r.HALF_RAISED), Key(0.35, back), Key(rng.uniform(0.03, 0.5), back)]
+    throw += [Key(0.15, r.RELEASE, "throw"), Key(0.15, through, "throw"), Key(0.1, through)]
+    return (*throw * _repeats(rng, 2), Key(0.55, STAND))
+
+
+def waving(rng: Generator) -> Routine:
+    up, swing, half = rng.uniform(-0.8, 1.2), rng.uniform(0.2, 0.7), rng.uniform(0.16, 0.4)
+    out, inward = (
+        Pose(right_arm=((0.7 + 0.3 * s, up, -0.45), (s + 0.05, 1, -0.25))) for s in (swing, -swing)
+    )
+    if rng.random() < 0.15:
+        out, inward = out.both_sides(), inward.both_sides()
+    to_and_fro = [Key(half, out, "wave"), Key(half, inward, "wave")] * int(rng.integers(2, 7))
+    return (
+        Key(0.3, r.HAND_FORWARD),
+        Key(0.25, inward),
+        *to_and_fro,
+        Key(0.3, r.HAND_FORWARD),
+        Key(0.3, STAND),
+    )
+
+
+def running(rng: Generator) -> Routine:
+    lift, half = rng.uniform(0.3, 1.6), rng.uniform(0.14, 0.3)
+    stride = replace(r.STRIDE, right_leg=((0.06, -1, -lift), (0, -1, rng.uniform(0.3, 1.2))))
+    middle = replace(r.MID_STRIDE, shift=(0, 0.05 * (half < 0.2), 0))
+    if rng.random() < 0.3:
+        stride, middle = _arms(stride, STAND.right_arm), _arms(middle, STAND.right_arm)
+    step = [Key(half, stride, "run"), Key(half, middle, "run")]
+    return (
+        Key(0.3, middle),
+        *[*step, *(key.mirrored() for key in step)] * int(rng.integers(2, 7)),
+        Key(0.3, STAND),
+    )
+
+
+def posing(rng: Generator) -> Routine:
+    arm, depth = pick(rng, STAND.right_arm, STAND.right_arm, *IDLE_ARMS), rng.uniform(0, 1)
+    leg = (rng.uniform(0.1, 0.6), -1 + 0.95 * depth, -0.85), (-0.05, -1, 0.5 + 0.3 * depth)
+    squat = replace(r.SQUAT, trunk=(0, 1, -rng.uniform(0.05, 0.8)), right_leg=leg).both_sides()
+    bent_arm = Pose(right_arm=((0.9, rng.uniform(0, 0.6), -0.4), (0, 1, -0.1)))
+    move, *poses = pick(
+        rng,
+        ("squat", _arms(squat, arm)),
+        ("squat", _arms(squat, pick(rng, arm, r.PUSHED.right_arm))),
+        ("bow", _arms(replace(r.BOW, trunk=(0, 1.3 - 1.2 * depth, -1)), arm)),
+        ("lean_right", _arms(replace(r.LEAN, trunk=(0.25 + 0.4 * depth, 1, 0)), arm)),
+        ("raise_right", pick(rng, r.RAISED, bent_arm), r.HALF_RAISED),
+        ("raise_right", r.RAISED.both_sides(), pick(rng, r.HALF_RAISED.both_sides(), r.ARMS_OUT)),
+        ("t_pose", r.ARMS_OUT),
+    )
+    return held(move, *poses, reach=rng.uniform(0.35, 0.9), seconds=pick(rng, 0.3, 1.0, 4.0)) * _repeats(
+        rng, 2
+    )
+
+
+def as_in_the_gallery(rng: Generator) -> Routine:
+    return pick(rng, *ROUTINES.values())
+
+
+ACTS: tuple[Act, ...] = (
+    *(boxing, boxing, kicking, jumping, jumping_jacks, swiping, clapping, pushing, throwing, waving, running),
+    *(posing, posing, as_in_the_gallery, as_in_the_gallery),
+)

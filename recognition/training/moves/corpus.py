@@ -1,0 +1,79 @@
+"""Gathering the clips: real recordings, the figure's acting, and either of them as a webcam would see it."""
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from numpy.random import Generator
+
+from capture.figure.poses import DISTANCE, TRUNK
+from capture.skeleton import Array, Frame
+from capture.skeleton import Joint as J
+from capture.tracks import first_player
+from recognition.labelling.motions import label_take
+from recognition.limbs import directions, dot
+from recognition.moves import RATE
+from recognition.scoring.takes import find_takes
+from recognition.training.moves import bones as b
+from recognition.training.moves.acting import ACTS, perform
+from recognition.training.moves.clips import Clip, Performance
+from recognition.training.moves.everyday import EVERYDAY
+
+FIGURE = "figure"
+"""The person in acted clips."""
+_SETS = ("precog", "kinder-gator", "utd-mhad", "utd-mhad-video")
+_WORTH_DRAWING = (
+    "precog|kick-.*|jump.*|.*jacks|(walk|run)-in-place|bow|.*lean-to.*|punch|make-the-letter-t"
+    "|throw-a-ball|5|13|18|2[2-7]"
+)
+
+
+def recorded(data: Path) -> Iterator[Performance]:
+    for take in find_takes(data, *_SETS):
+        if not take.kept_for_scoring and len((track := first_player(take.open().frames(), RATE)).joints):
+            motion = "precog" if take.dataset == "precog" else take.motion
+            yield Performance(
+                track.joints, label_take(take, track), motion, take.person, "video" in take.dataset
+            )
+
+
+def acted(count: int, rng: Generator) -> Iterator[Performance]:
+    for act in itertools.islice(itertools.cycle(ACTS + EVERYDAY), count):
+        yield Performance(*perform(act(rng), rng), act.__name__, FIGURE)
+
+
+def drawn(performances: Iterable[Performance], rng: Generator) -> Iterator[Clip]:
+    """Leg and trunk moves, of which there is no real video to train on, through the real pose network."""
+    for performance in performances:
+        if performance.person == FIGURE or (
+            re.fullmatch(_WORTH_DRAWING, performance.motion) and not performance.webcam
+        ):
+            seen = _through_a_webcam(performance.joints, rng)
+            if seen is not None:
+                yield performance.clip(seen)
+
+
+def _through_a_webcam(joints: Array, rng: Generator) -> Array | None:
+    """What the pose network makes of the joints once drawn, or None if it lost the figure or an arm."""
+    from capture.figure.drawing import Look, draw_figure
+    from capture.pose.estimator import estimate_poses
+
+    trunk = np.median(b.lengths(b.to_bones(joints)[:, b.TRUNK]))
+    centred = (joints - joints[0, J.SPINE_BASE]) * min(TRUNK / trunk, 1.5)
+    staged = b.turn(centred, 1, rng.uniform(-0.45, 0.45)) + np.array(
+        [0, -0.1, DISTANCE + rng.uniform(0.1, 0.7)]
+    )
+    shirt, trousers, wall = (
+        tuple(rng.integers(*bounds, 3).tolist()) for bounds in ((20, 200), (20, 110), (170, 240))
+    )
+    look = replace(Look(), shirt=shirt, trousers=trousers, wall=wall)
+    pictures = ((step / RATE, draw_figure(staged[step], look)) for step in range(0, len(staged), 2))
+    frames = [Frame(frame.time, frame.bodies) for frame in estimate_poses(pictures, mirrored=False, people=1)]
+    if not all(frame.bodies for frame in frames):
+        return None
+    seen = first_player(frames, RATE).joints
+    agreement = dot(directions(seen), directions(staged[: len(seen)]))[:, [3, 4, 6, 7]].min(axis=1)
+    return seen if (agreement < 0).sum() < 8 else None

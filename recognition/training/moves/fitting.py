@@ -1,0 +1,105 @@
+"""The training loop of a model that labels every step."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+from torch.nn.attention import SDPBackend, sdpa_kernel
+from torch.utils.data import DataLoader
+from tqdm import tqdm
+
+from capture.saving import replacing
+from recognition.moves import MOVES, TAPS
+from recognition.training.models.causal_pgt import EMBEDDING, Memory, StepEncoder
+from recognition.training.moves.batches import Batches
+from recognition.training.moves.streams import NO_MOTION
+
+SAVE_EVERY = 500  # steps
+
+
+@dataclass(frozen=True)
+class Schedule:
+    steps: int = 8000
+    streams: int = 32
+    rate: float = 4e-3
+    decay: float = 0.1
+    acted_share: float = 0.35
+    tap_weight: float = 2.0
+    """A tap is true for a few steps only, so each of them counts for more."""
+    motion_weight: float = 0.1
+    """Naming every recorded motion as a side task makes an embedding from which new moves can be taught."""
+    workers: int = 1
+
+
+class Labeller(nn.Module):
+    """An encoder, and the layers that name the moves and the motions."""
+
+    def __init__(self, encoder: StepEncoder, motions: int) -> None:
+        super().__init__()
+        self.encoder = encoder
+        self.moves, self.motions = nn.Linear(EMBEDDING, len(MOVES)), nn.Linear(EMBEDDING, motions)
+        nn.init.constant_(self.moves.bias, -4.0)  # nearly always, the answer is no
+
+    def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
+        embedding = self.encoder(features.float(), Memory())
+        return self.moves(embedding).float(), self.motions(embedding).float()
+
+
+def _loss(moves: Tensor, motions: Tensor, answers: Tensor, named: Tensor, schedule: Schedule) -> Tensor:
+    weights = answers.abs()
+    weights[..., : len(TAPS)] *= torch.where(answers[..., : len(TAPS)] > 0, schedule.tap_weight, 1.0) * 2
+    loss = F.binary_cross_entropy_with_logits(moves, (answers > 0).float(), weights) * len(MOVES)
+    naming = F.cross_entropy(motions.flatten(0, 1), named.flatten(), ignore_index=NO_MOTION, reduction="sum")
+    return loss + schedule.motion_weight * naming / named.numel()
+
+
+def fit(encoder: StepEncoder, batches: Batches, schedule: Schedule, checkpoint: Path) -> Labeller:
+    """Train, going on from the checkpoint if there is one. The last step's weights are the result."""
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    network = Labeller(encoder, len(batches.motions)).to(device)
+    groups = [
+        {"params": [p for p in network.parameters() if p.ndim >= 2], "weight_decay": schedule.decay},
+        {"params": [p for p in network.parameters() if p.ndim < 2], "weight_decay": 0.0},
+    ]
+    optimizer = torch.optim.AdamW(groups, schedule.rate, betas=(0.9, 0.98), fused=True)
+    done = 0
+    if checkpoint.exists():
+        state = torch.load(checkpoint, map_location=device, weights_only=True)
+        network.load_state_dict(state["network"])
+        optimizer.load_state_dict(state["optimizer"])
+        done = state["step"]
+    if done >= schedule.steps:
+        return network.cpu().eval()
+
+    torch.manual_seed(done)  # a resumed run must not see the same streams again
+    loader = iter(
+        DataLoader(
+            batches, None, num_workers=schedule.workers, prefetch_factor=8 if schedule.workers else None
+        )
+    )
+    precision = torch.autocast(device, torch.bfloat16, enabled=device == "cuda", cache_enabled=False)
+    if device == "cuda":  # a network this small waits on kernel launches, not on arithmetic
+        with precision, sdpa_kernel(SDPBackend.MATH):  # the fused kernels pad five parts to 128
+            torch.cuda.make_graphed_callables(network, (next(loader)[0].to(device),))
+    steps = tqdm(range(done, schedule.steps), checkpoint.stem, schedule.steps, initial=done, mininterval=2)
+    for step, batch in zip(steps, loader, strict=False):
+        features, answers, named = (tensor.to(device) for tensor in batch)
+        for group in optimizer.param_groups:
+            group["lr"] = schedule.rate * min((step + 1) / 200, 1.0, (1 - step / schedule.steps) / 0.7)
+        with precision:
+            moves, motions = network(features)
+        loss = _loss(moves, motions, answers, named, schedule)
+        optimizer.zero_grad()
+        loss.backward()
+        nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        optimizer.step()
+        if (step + 1) % SAVE_EVERY == 0 or step + 1 == schedule.steps:
+            steps.set_postfix(loss=loss.item())
+            with replacing(checkpoint) as draft:
+                torch.save(
+                    {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "step": step + 1},
+                    draft,
+                )
+    return network.cpu().eval()

@@ -1,0 +1,52 @@
+"""From the public recordings to a model file. Every stage is kept in the run's folder, and resumes."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from capture.errors import SourceError
+from recognition.model_file import SUFFIX
+from recognition.scoring.folds import FOLDS
+from recognition.training.models.causal_pgt import CausalPGT, StepEncoder
+from recognition.training.moves import corpus
+from recognition.training.moves.batches import Batches
+from recognition.training.moves.clips import Clip, load_clips, save_clips
+from recognition.training.moves.export import model_file
+from recognition.training.moves.fitting import Schedule, fit
+
+ACTED, ACTED_AND_DRAWN = 2700, 270  # clips
+
+
+def prepared_clips(data: Path | None, run: Path) -> list[Clip]:
+    """The slow part: reading the recordings, and drawing some for the pose network."""
+    recorded, drawn = run / "recorded.npz", run / "drawn.npz"
+    if not (recorded.exists() and drawn.exists()):
+        if data is None:
+            raise SourceError(run, "it holds no prepared clips, so --data is needed")
+        performances = list(corpus.recorded(data))
+        save_clips(recorded, [performance.clip() for performance in performances])
+        performances += corpus.acted(ACTED_AND_DRAWN, np.random.default_rng(0))
+        save_clips(drawn, list(corpus.drawn(performances, np.random.default_rng(0))))
+    return load_clips(recorded) + load_clips(drawn)
+
+
+def train(
+    data: Path | None,
+    run: Path,
+    schedule: Schedule,
+    fold: int | None = None,
+    encoder: Callable[[], StepEncoder] = CausalPGT,
+    name: str = "default",
+) -> Path:
+    """Train on everyone, or without the people of one fold, and return the model file."""
+    held_out, name = ((), name) if fold is None else (FOLDS[fold], f"{name}-fold-{fold}")
+    clips = [clip for clip in prepared_clips(data, run) if clip.person not in held_out]
+    clips += [performance.clip() for performance in corpus.acted(ACTED, np.random.default_rng(1))]
+    torch.manual_seed(0)
+    batches = Batches(clips, schedule.streams, schedule.acted_share)
+    network = fit(encoder(), batches, schedule, run / f"{name}.ckpt")
+    path = run / f"{name}{SUFFIX}"
+    model_file(network, name, held_out).save(path)
+    return path

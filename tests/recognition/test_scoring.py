@@ -1,0 +1,113 @@
+import numpy as np
+import pytest
+
+from capture.figure.routines import ROUTINES, perform
+from capture.tracks import Track, first_player
+from recognition.labelling import finders
+from recognition.labelling.label import Label
+from recognition.labelling.measures import Measures
+from recognition.labelling.motions import label_take
+from recognition.labelling.published import action_points
+from recognition.scoring.folds import FOLDS
+from recognition.scoring.judging import Truth, is_right, judge
+from recognition.scoring.takes import find_takes
+from recognition.spotter import Event
+
+JUMP = Label("jump", 1.0, 1.5)
+
+
+def truth(*labels, performing="lean_left", sitting=False):
+    joints = perform(ROUTINES[performing])
+    return Truth(Track(joints, np.ones(joints.shape[:2]), 0.0), list(labels), sitting)
+
+
+def at(time, move="jump"):
+    return Event(time, 1, move, "start", 0.9)
+
+
+@pytest.mark.parametrize(
+    ("events", "counts"),
+    [
+        ([at(0.91)], (1, 0, 0)),
+        ([at(0.89)], (0, 1, 1)),
+        ([at(1.74)], (1, 0, 0)),
+        ([at(1.76)], (0, 1, 1)),
+        ([at(1.1), at(1.4)], (1, 0, 1)),
+        ([at(1.2, "clap")], (0, 1, 1)),
+        ([at(1.2), at(1.8, "lean_left")], (1, 0, 0)),
+        ([at(1.2), at(1.8, "lean_right")], (1, 0, 1)),
+        ([at(1.2), at(0.1, "lean_left")], (1, 0, 1)),
+    ],
+)
+def test_hits_misses_and_false_events(events, counts):
+    verdict = judge(truth(JUMP), events)
+    assert (len(verdict.hits), len(verdict.missed), len(verdict.false)) == counts
+
+
+@pytest.mark.parametrize(
+    ("events", "right"),
+    [
+        ([at(1.2)], True),
+        ([at(2.5)], True),
+        ([], False),
+        ([at(1.1), at(1.4)], False),
+        ([at(1.2), at(2, "clap")], False),
+    ],
+)
+def test_a_clip_is_right_with_its_move_once_and_nothing_false(events, right):
+    assert is_right(truth(JUMP), events) == right
+
+
+def test_a_hold_that_breaks_up_is_not_right():
+    lean = truth(Label("lean_left", 0.8, 2.5))
+    assert is_right(lean, [at(1.2, "lean_left")])
+    assert not is_right(lean, [at(1.2, "lean_left"), at(2.0, "lean_left")])
+
+
+def test_sitting_is_never_a_true_squat():
+    assert truth(performing="squat").is_true_posture(at(1.8, "squat"))
+    assert not truth(performing="squat", sitting=True).is_true_posture(at(1.8, "squat"))
+
+
+@pytest.mark.parametrize(
+    ("find", "move"),
+    [
+        (finders.punches, "punch_left"),
+        (finders.kicks, "kick_right"),
+        (finders.jumps, "jump"),
+        (finders.jumping_jacks, "jumping_jack"),
+        (finders.swipes, "swipe_left"),
+        (finders.swipes, "swipe_right"),
+        (finders.throws, "throw"),
+        (finders.running, "run"),
+        (finders.waves, "wave"),
+    ],
+)
+def test_side_and_time_are_derived_from_the_motion(find, move):
+    routine = ROUTINES[move]
+    times = 0.5 + np.cumsum([0] + [key.seconds for key in routine])
+    cued = [index for index, key in enumerate(routine) if key.cue]
+    (label,) = find(Measures(perform(routine)))
+    assert label.move == move
+    assert times[cued[0]] - 0.15 <= label.due <= times[cued[-1] + 1] + 0.1
+
+
+def test_everyone_who_may_be_trained_on_is_in_one_fold(data):
+    people = {
+        take.person for take in find_takes(data, "precog", "kinder-gator", "utd-mhad", "utd-mhad-video")
+    }
+    assert sorted(person for fold in FOLDS for person in fold) == sorted(people)
+
+
+def test_published_labels_are_read(data):
+    take = next(take for take in find_takes(data, "precog") if take.path.name == "Seq1_1.csv")
+    labels = label_take(take, first_player(take.open().frames(), 30))
+    assert [label.move for label in labels] == [
+        "punch_right",
+        "punch_left",
+        "kick_right",
+        "kick_left",
+        "kick_right",
+    ]
+    assert (labels[0].start, labels[0].end) == pytest.approx((37 / 30, 73 / 30))
+    assert action_points(data / "msrc12/data/P1_1_10_p06.csv")[0] == pytest.approx(10.335, abs=0.01)
