@@ -3,7 +3,7 @@
 import threading
 import time
 import traceback
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -42,6 +42,15 @@ class Update:
     everything: Result
     reported: Result
     """Only the profile's moves."""
+
+    def scores(self, moves: Iterable[str]) -> dict[str, dict[int, float]]:
+        """Each of these moves' scores, by player."""
+        labels = self.setup.model.info.labels
+        named = {
+            p.number: dict(zip(labels, p.scores.values.tolist(), strict=True))
+            for p in self.everything.players
+        }
+        return {move: {player: own[move] for player, own in named.items()} for move in moves}
 
 
 @dataclass(frozen=True)
@@ -157,7 +166,8 @@ class Engine:
                     now = time.perf_counter()
                     interval, last = _smoothed(interval, now - last) if last else 0.0, now
                     delay = _smoothed(self.status.delay, now - (frame.arrived or now))
-                    self._tell(stop, source=source, rate=interval and 1 / interval, delay=delay)
+                    if not frame.problem:
+                        self._tell(stop, source=source, rate=interval and 1 / interval, delay=delay)
         finally:
             self._publish(run, run.pipeline.finish())
 

@@ -2,15 +2,18 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from app.appearance import key_caption, spoken
+from app.lessons import with_lessons
 from app.profiles import Profile, ProfileError, find_profile, load_profile
 from capture.source import Source
 from recognition.pipeline import Pipeline, Result
 from recognition.scorer import Model
 from recognition.sight import Hindrance
 from recognition.spotter import Event
+from recognition.teaching.lesson import Lesson
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,12 +22,13 @@ class Setup:
     profile: Profile | None = None
     players: int = 1
 
-    @property
+    @cached_property
     def moves(self) -> tuple[str, ...]:
         """The moves that are reported."""
-        return self.profile.move_names if self.profile else tuple(self.model.info.thresholds)
+        known = self.model.info.thresholds  # a taught entry may be left over from another model
+        return tuple(move for move in (self.profile.move_names if self.profile else known) if move in known)
 
-    @property
+    @cached_property
     def thresholds(self) -> dict[str, float]:
         usual, entries = self.model.info.thresholds, self.profile.moves if self.profile else {}
         return usual | {move: entry.threshold(usual[move]) for move, entry in entries.items()}
@@ -60,15 +64,18 @@ class Setup:
         return MoveFilter({move: entries[move].cooldown if move in entries else 0 for move in self.moves})
 
 
-def load_setup(model: Model, profile: str | Path | None = None, players: int | None = None) -> Setup:
-    """Without a number of players, it is the profile's."""
+def load_setup(
+    model: Model, profile: str | Path | None = None, players: int | None = None, trial: Lesson | None = None
+) -> Setup:
+    """Without a number of players, it is the profile's. A `trial` is a lesson that is not yet saved."""
     if profile is None:
-        return Setup(model, None, players or 1)
-    written = load_profile(profile)
+        return Setup(with_lessons(model, Profile(), trial=trial), None, players or 1)
+    written, path = load_profile(profile), find_profile(profile)
+    model = with_lessons(model, written, path, trial)
     try:
         return Setup(model, written.matched_to(model.info.thresholds), players or written.players)
     except ValueError as error:
-        raise ProfileError(find_profile(profile), str(error)) from error
+        raise ProfileError(path, str(error)) from error
 
 
 class MoveFilter:

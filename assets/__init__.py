@@ -3,4 +3,5 @@
 from pathlib import Path
 
 MODELS = Path(__file__).parent / "models"
+ICON = Path(__file__).parent / "icon.svg"
 PROFILES = Path(__file__).parent / "profiles"

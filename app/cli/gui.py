@@ -2,6 +2,7 @@
 
 import os
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,17 +13,31 @@ from app.cli.terminal import complain
 
 
 def gui(
-    source: Annotated[str | None, typer.Argument(help="camera, camera:N, demo, or a file.")] = None,
+    source: Annotated[str | None, typer.Argument(help=options.SOURCES)] = None,
     mirrored: options.Mirrored = False,
-    players: options.Players = 1,
-    model: options.ModelName = "default",
+    players: options.PlayersOrProfiles = None,
+    profile: options.OptionalProfile = None,
+    model: Annotated[str | None, options.MODEL] = None,
 ) -> None:
-    """Open the window."""
+    """Open the window. What is not given here is as it was last time."""
     displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, displays)):
         complain(f"there is no display, so here are the events of {source or 'the demo'}")
-        replay([source or "demo"], mirrored=mirrored, players=players, model=model)
+        replay(
+            [source or "demo"], mirrored=mirrored, players=players, profile=profile, model=model or "default"
+        )
         return
     from app.window import run
 
-    raise typer.Exit(run(source, mirrored=mirrored, players=players, model=model))
+    given = {
+        "mirrored": mirrored,
+        "players": players,
+        "profile": _absolute(profile),
+        "model": _absolute(model),
+    }
+    raise typer.Exit(run(source, **{name: value for name, value in given.items() if value}))
+
+
+def _absolute(name: str | None) -> str | None:
+    """The window may remember it, and be opened from another folder next time."""
+    return str(Path(name).resolve()) if name and Path(name).is_file() else name

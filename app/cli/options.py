@@ -19,4 +19,5 @@ _PROFILE = Option(
 ProfileName = Annotated[str, _PROFILE]
 OptionalProfile = Annotated[str | None, _PROFILE]
 SOURCES = "camera, camera:NAME, kinect, azure, a stream's address, a file, or demo."
-ModelName = Annotated[str, Option("--model", metavar="M", help="A built-in model's name, or a model file.")]
+MODEL = Option("--model", metavar="M", help="A built-in model's name, or a model file.")
+ModelName = Annotated[str, MODEL]

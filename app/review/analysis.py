@@ -29,6 +29,8 @@ class Analysis:
         self.source, self.setup, self.mirrored = source, setup, mirrored
         self.events: list[Event] = []
         self.spans: list[Span] = []
+        self.spans_of: dict[tuple[int, str], list[Span]] = {}
+        """By player and move."""
         self.has_pictures = self.anyone = False
         self._with_frames = with_frames
         self._going: dict[tuple[int, str], Span] = {}
@@ -67,6 +69,7 @@ class Analysis:
                     event.player, event.move, event.t, event.t
                 )
                 self.spans.append(span)
+                self.spans_of.setdefault((event.player, event.move), []).append(span)
             else:
                 del self._going[event.player, event.move]
         if self._with_frames and not (len(self._rows) and result.frame.time <= self.times[-1]):
@@ -75,6 +78,14 @@ class Analysis:
     def index_at(self, time: float) -> int:
         """The last frame at or before `time`."""
         return max(bisect_right(self.times, time + 1e-6) - 1, 0)
+
+    def peak_scores(self, edges: Array) -> Array:
+        """The highest scores between each two of these times: (stretches, players, moves)."""
+        rows = self._rows
+        times = np.ascontiguousarray(rows["time"])
+        firsts = (times.searchsorted(edges, "right") - 1).clip(0)
+        peaks = np.maximum.reduceat(rows["scores"][: firsts[-1] + 1], firsts[:-1])
+        return peaks * (edges[:-1] <= times[-1])[:, None, None]
 
     def bodies(self, index: int) -> dict[int, Body]:
         """By player number."""

@@ -4,7 +4,6 @@ import csv
 import html
 import io
 import json
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -59,9 +58,7 @@ def export_totals(analyses: Sequence[Analysis], path: Path) -> None:
 
 
 def totals(analysis: Analysis) -> list[Row]:
-    lengths = defaultdict(list)
-    for span in analysis.spans:
-        lengths[span.player, span.move].append(span.end - span.start)
+    lengths = {whose: [span.end - span.start for span in spans] for whose, spans in analysis.spans_of.items()}
     rows = ((analysis.source.name, *whose, len(each), round(sum(each), 3)) for whose, each in lengths.items())
     return [dict(zip(_TOTAL_COLUMNS, row, strict=True)) for row in sorted(rows)]
 

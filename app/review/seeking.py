@@ -33,7 +33,7 @@ class Seeker:
             self._seek(time)
         while self._time() < time:
             self._frame = self._next()
-        return self._frame and upright(self._frame, self._track, self._reformatter)
+        return upright(self._frame, self._track, self._reformatter) if self._frame else None
 
     def close(self) -> None:
         self._container.close()

@@ -1,23 +1,39 @@
 """The Qt window. It only observes and commands the engine."""
 
+import os
 import signal
+import sys
+from typing import Any
 
+from PyQt6.QtGui import QIcon
 from PyQt6.QtWidgets import QApplication
 
-from app.engine import Engine
 from app.window.main_window import MainWindow
-from recognition.model import load_model
+from app.window.session import Session
+from assets import ICON
+
+TURN = 0.001
+"""Seconds after which Python passes from a busy thread to a waiting one. Painting waits many times."""
 
 
-def run(source: str | None, *, mirrored: bool, players: int, model: str) -> int:
+def run(source: str | None, **choices: Any) -> int:
+    """`choices` are settings that take the place of the remembered ones."""
+    sys.setswitchinterval(TURN)
+    if "cv2" in os.environ.get("QT_QPA_PLATFORM_PLUGIN_PATH", ""):  # OpenCV points it at a Qt of its own
+        del os.environ["QT_QPA_PLATFORM_PLUGIN_PATH"]
     application = QApplication(["movecue"])
+    application.setStyle("Fusion")
+    application.setWindowIcon(QIcon(str(ICON)))
+    session = Session(source, **choices)
+    window = MainWindow(session)
     for stop in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(stop, lambda *_: application.quit())
-    engine = Engine(load_model(model), mirrored=mirrored, players=players)
-    window = MainWindow(engine)
+        signal.signal(stop, lambda *_: application.exit())
+    # With no hook of ours, PyQt aborts the process on any fault in a slot.
+    sys.excepthook = lambda kind, error, trace: session.report(error)
     window.show()
-    engine.start(*([source] if source else ["camera", "demo"]))
+    session.begin()
     try:
         return application.exec()
     finally:
-        engine.stop()
+        window.close()
+        session.close()

@@ -1,58 +1,159 @@
-"""The main window: the picture, the skeleton and the current move."""
+"""The main window: the pages, the choices that hold for all of them, and notices."""
 
-from PyQt6.QtCore import Qt, QTimer
-from PyQt6.QtWidgets import QFileDialog, QLabel, QMainWindow, QToolBar, QVBoxLayout, QWidget
+from pathlib import Path
 
-from app.engine import Engine
-from app.window.stage import Stage
+from PyQt6.QtCore import QByteArray, Qt
+from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PyQt6.QtWidgets import QFrame, QListWidget, QMainWindow, QStackedWidget, QWidget
 
-TAP_SHOWN_FOR = 0.8  # seconds
+from app.window.menus import add_menus
+from app.window.mini import MiniView
+from app.window.pages.bindings import BindingsPage
+from app.window.pages.game import GamePage
+from app.window.pages.live import LivePage
+from app.window.pages.models import ModelsPage
+from app.window.pages.moves import MovesPage
+from app.window.pages.replay import ReplayPage
+from app.window.pages.teach import TeachPage
+from app.window.pages.welcome import WelcomePage
+from app.window.session import Session
+from app.window.theme import apply_theme
+from app.window.widgets.basics import button, column, holding, label, row
+from app.window.widgets.choosers import ProfileChooser, SourceChooser
+from app.window.widgets.switch import Switch
+
+TEXT_SIZE, LARGE_TEXT_SIZE = 15, 21  # pixels
+LARGE_SCREEN = 1000  # pixels of height
+
+
+class Notice(QFrame):
+    """A problem in plain words. It stays until it is dismissed or mended, and never blocks the window."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "notice")
+        self.words = label()
+        self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setLayout(layout := row((self.words, 1), button("Dismiss", self.hide)))
+        layout.setContentsMargins(16, 6, 6, 6)
+        self.hide()
+
+    def say(self, text: str) -> None:
+        earlier = [] if self.isHidden() else self.words.text().splitlines()[-1:]
+        self.words.setText("\n".join(dict.fromkeys([*earlier, text[:600]])))
+        self.show()
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._engine = engine
+        self.session = session
+        self._look: tuple[str, int] | None = None
         self.setWindowTitle("movecue")
-        self.resize(960, 720)
-        self.stage, self.move_label, self.remark = Stage(), QLabel(), QLabel()
-        self.move_label.setStyleSheet("font-size: 48px; font-weight: bold")
-        layout = QVBoxLayout(page := QWidget())
-        layout.addWidget(self.stage, stretch=1)
-        for label in (self.move_label, self.remark):
-            label.setTextFormat(Qt.TextFormat.PlainText)
-            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            layout.addWidget(label)
-        self.setCentralWidget(page)
+        self.setAcceptDrops(True)
+        screen = self.screen()
+        assert screen
+        large = screen.size().height() >= LARGE_SCREEN
+        self.text_size = LARGE_TEXT_SIZE if large else TEXT_SIZE
+        self.resize(screen.availableSize() * (0.88 if large else 0.95))
+        self.restoreGeometry(QByteArray(bytes.fromhex(session.settings.geometry)))
+        self.restyle()
 
-        sources = QToolBar("Sources")
-        sources.addAction("Camera", lambda: engine.start("camera"))
-        sources.addAction("Open file…", self._open_file)
-        sources.addAction("Demo", lambda: engine.start("demo"))
-        self.addToolBar(sources)
+        self.source, self.profile, self.switch = (
+            SourceChooser(session),
+            ProfileChooser(session),
+            Switch(session),
+        )
+        self.notice, self.mini = Notice(), MiniView(session)
+        self.live, self.game, self.moves = LivePage(session), GamePage(session), MovesPage(session)
+        self.bindings, self.teach = BindingsPage(session), TeachPage(session)
+        self.replay, self.models = ReplayPage(session), ModelsPage(session)
+        self.welcome = WelcomePage(session)
+        self.pages: dict[str, QWidget] = {
+            **{"Play": self.live, "Game": self.game, "Moves": self.moves, "Bindings": self.bindings},
+            **{"Teach": self.teach, "Replay": self.replay, "Models": self.models},
+        }
+        self._lay_out()
+        add_menus(self)
 
-        self._timer = QTimer(self)
-        self._timer.timeout.connect(self._refresh)
-        self._timer.start(16)
+        session.noticed.connect(self.notice.say)
+        session.changed.connect(self.restyle)
+        session.source_chosen.connect(self.notice.hide)
+        self.welcome.finished.connect(lambda title: self.show_page(self.pages[title]))
+        self.moves.teach_asked.connect(self._teach)
+        application = QGuiApplication.instance()
+        hints = QGuiApplication.styleHints()
+        assert isinstance(application, QGuiApplication) and hints
+        application.focusWindowChanged.connect(self._guard_own_windows)
+        hints.colorSchemeChanged.connect(self._follow_system)
+        self.show_page(self.live if session.settings.welcomed or session.named_source else self.welcome)
 
-    def _open_file(self) -> None:
-        if path := QFileDialog.getOpenFileName(self, "Open a video or a skeleton file")[0]:
-            self._engine.start(path)
+    def show_page(self, page: QWidget) -> None:
+        self._stack.setCurrentWidget(page)
+        for part in (self._tabs, self._header):
+            part.setVisible(page is not self.welcome)
+        if page is not self.welcome:
+            self._tabs.setCurrentRow(self._stack.currentIndex())
 
-    def _refresh(self) -> None:
-        status = self._engine.status
-        self.stage.show_result(status.result)
-        moves = []
-        if result := status.result:
-            moves = [move for player in result.players for move in player.active]
-            recent = [
-                e.move for e in list(self._engine.events) if 0 <= result.frame.time - e.t < TAP_SHOWN_FOR
-            ]
-            moves = moves or recent[-1:]
-        self.move_label.setText(" + ".join(moves).replace("_", " ") or " ")
-        remarks = [
-            status.problem,
-            status.source and status.source.synthetic and "Demo: a synthetic figure, not a person",
-            status.finished and "The source has ended",
-        ]
-        self.remark.setText(". ".join(remark for remark in remarks if isinstance(remark, str)))
+    def open_recording(self, path: Path | None) -> None:
+        if path:
+            self.show_page(self.replay)
+            self.replay.open(path)
+
+    def restyle(self) -> None:
+        if (look := (self.session.settings.theme, self.text_size)) != self._look:
+            self._look = look
+            apply_theme(*look)
+
+    def dragEnterEvent(self, event: QDragEnterEvent | None) -> None:
+        if event and _dropped_file(event):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent | None) -> None:
+        path = _dropped_file(event) if event else None
+        if path and path.suffix.lower() == ".toml":
+            self.show_page(self.bindings)
+            self.bindings.import_file(path)
+        elif path and path.suffix.lower() == ".movecue":
+            self.show_page(self.models)
+            self.session.use_model(str(path))
+        else:
+            self.open_recording(path)
+
+    def closeEvent(self, event: QCloseEvent | None) -> None:
+        self.mini.close()
+        self.session.remember(geometry=self.saveGeometry().data().hex())
+        super().closeEvent(event)
+
+    def _lay_out(self) -> None:
+        self._tabs, self._stack = QListWidget(), QStackedWidget()
+        self._tabs.setProperty("role", "pages")
+        self._tabs.setAccessibleName("Pages")
+        self._tabs.addItems(self.pages)
+        self._tabs.setFixedWidth(9 * self.text_size)
+        self._tabs.currentRowChanged.connect(self._stack.setCurrentIndex)
+        for page in (*self.pages.values(), self.welcome):
+            self._stack.addWidget(page)
+        self.switch.setMinimumWidth(18 * self.text_size)
+        source, profile = (label(text, "quiet", wrap=False) for text in ("Source", "Profile"))
+        self._header = holding(row(source, (self.source, 3), profile, (self.profile, 3), None, self.switch))
+        layout = row(self._tabs, (column(self._header, self.notice, (self._stack, 1)), 1))
+        layout.setContentsMargins(12, 12, 14, 14)
+        self.setCentralWidget(holding(layout))
+
+    def _teach(self, move: str) -> None:
+        self.show_page(self.teach)
+        self.teach.propose(move)
+
+    def _guard_own_windows(self) -> None:
+        self.session.engine.keep_keys_from_own_window(QGuiApplication.focusWindow() is not None)
+
+    def _follow_system(self) -> None:
+        self._look = None
+        self.restyle()
+
+
+def _dropped_file(event: QDropEvent) -> Path | None:
+    dropped = event.mimeData()
+    files = [url.toLocalFile() for url in dropped.urls() if url.isLocalFile()] if dropped else []
+    return Path(files[0]) if files else None

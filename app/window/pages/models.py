@@ -1,0 +1,73 @@
+"""Opening a model file, what it says of itself, and its five likeliest classes live."""
+
+from pathlib import Path
+
+import numpy as np
+from PyQt6.QtWidgets import QWidget
+
+from app.appearance import spoken
+from app.engine import Update
+from app.window.session import Session
+from app.window.widgets.basics import Chooser, ask_to_open, button, card, column, label, row
+from app.window.widgets.meters import Meter, Meters
+from app.window.widgets.stage import LiveStage
+from assets import MODELS
+from recognition.model_file import SUFFIX, ModelInfo
+
+TOP = 5
+
+
+class ModelsPage(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.chooser, self.facts = Chooser("Model", session.use_model), label("", "quiet")
+        self.top, self.votes = Meters("The five likeliest classes"), Meters("Each stream's vote")
+        self._votes_card = card(label("Each stream's vote", "heading"), (self.votes, 1))
+        self._votes_card.hide()
+        choice = card(row((self.chooser, 1), button("Open a model file…", self.ask)), self.facts)
+        scores = column((card(label("Top five", "heading"), (self.top, 1)), 1), (self._votes_card, 1))
+        self.setLayout(row((column(choice, (LiveStage(session, all_moves=True), 1)), 5), (scores, 4)))
+        session.changed.connect(self._describe)
+        session.stepped.connect(self._follow)
+
+    def ask(self) -> None:
+        if path := ask_to_open(self, "Open a model", f"Models (*{SUFFIX});;All files (*)"):
+            self._session.use_model(str(path))
+
+    def _describe(self) -> None:
+        current, setup = self._session.settings.model, self._session.setup
+        names = dict.fromkeys([*sorted(path.stem for path in MODELS.glob(f"*{SUFFIX}")), current])
+        self.chooser.offer((spoken(Path(name).stem), name) for name in names)
+        self.chooser.select(current)
+        if setup:
+            info = setup.model.info
+            self.facts.setText(_facts(info))
+            self._votes_card.setVisible(bool(info.clip and len(info.clip.streams) > 1))
+
+    def _follow(self, update: Update) -> None:
+        if not (self.isVisible() and update.everything.players):
+            return
+        player, setup = update.everything.players[0], update.setup
+        labels, values = setup.model.info.labels, player.scores.values
+
+        def meter(name: str, score: float, threshold: float | None = None) -> Meter:
+            return Meter(name, {player.number: score}, threshold, f"{score:.0%}")
+
+        likeliest = np.argsort(-values.round(2), kind="stable")[:TOP]
+        self.top.show_meters(
+            [meter(spoken(labels[i]), float(values[i]), setup.thresholds.get(labels[i])) for i in likeliest]
+        )
+        votes = player.scores.votes.items()
+        self.votes.show_meters(
+            [meter(f"{spoken(name)}: {labels[own.argmax()]}", float(own.max())) for name, own in votes]
+        )
+
+
+def _facts(info: ModelInfo) -> str:
+    seconds = info.window / info.frame_rate
+    return (
+        f"{info.architecture}: {len(info.labels)} classes from the last {seconds:.1f} s, "
+        f"for a {' or a '.join(info.sensors)}.\n"
+        f"Trained on {', '.join(data.name for data in info.training_data) or 'data that it does not name'}."
+    )[:500]

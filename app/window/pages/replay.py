@@ -1,0 +1,141 @@
+"""Looking through a video or a recording, and exporting what was found in it."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from PyQt6.QtWidgets import QCheckBox, QMenu, QProgressBar, QPushButton, QSizePolicy, QWidget
+
+from app.review import exports
+from app.review.analysis import Analysis
+from app.setup import Setup
+from app.window.jobs import Cancelled
+from app.window.session import Session
+from app.window.widgets.basics import ask_to_open, ask_to_save, button, column, holding, label, row
+from app.window.widgets.playback import Playback
+from capture.sources import open_file
+
+EXPORTS = (
+    ("Events as CSV", "events.csv"),
+    ("Events as JSON", "events.json"),
+    ("Subtitles (SRT)", "moves.srt"),
+    ("Subtitles (WebVTT)", "moves.vtt"),
+    ("Totals per move", "totals.csv"),
+    ("Annotated video", "annotated.mp4"),
+)
+REDRAW_EVERY = 0.5  # seconds, while the analysis grows
+
+
+class ReplayPage(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self.jobs = session, session.new_jobs("analysis")
+        self._path: Path | None = None
+        self._cancel = threading.Event()
+        self._done = self._redrawn = 0.0
+        self.analysis: Analysis | None = None
+        self.playback = Playback(session)
+        self.status = label("", "quiet", wrap=False)
+        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.progress, self.cancel = QProgressBar(), button("Cancel", lambda: self._cancel.set())
+        self.progress.setAccessibleName("Progress")
+        self._working = holding(row((self.progress, 1), self.cancel))
+        self.mirrored = QCheckBox("Mirror image")
+        self.mirrored.setToolTip("Tick this for a selfie video, or left and right will be exchanged")
+        self.mirrored.clicked.connect(lambda: self.open(self._path))
+        self.export = QPushButton("Export")
+        self.export.setMenu(menu := QMenu(self.export))
+        for title, name in EXPORTS:
+            menu.addAction(f"{title}…", partial(self._ask_to_export, title, name))
+        opener = button("Open…", lambda: self.open(self.ask()), "primary")
+        tools = row(opener, (self.status, 1), (self._working, 1), self.mirrored, self.export)
+        self.setLayout(column(tools, (self.playback, 1)))
+        self._rest("")
+        session.ticked.connect(self._show_progress)
+
+    def ask(self) -> Path | None:
+        return ask_to_open(self, "Open a video or a recording")
+
+    def open(self, path: Path | None) -> None:
+        if path and (setup := self._session.setup):
+            self._path, self.analysis = path, None
+            self.playback.show_analysis(None)
+            self._begin(
+                f"Looking through {path.name}", partial(self._analyse, path, setup, self.mirrored.isChecked())
+            )
+
+    def _begin(self, words: str, work: Callable[[Callable[[float], None]], str]) -> None:
+        """`work` takes a function to tell of its progress, and gives the words to end with."""
+        self._cancel.set()
+        self._cancel = cancel = threading.Event()
+        self._done, outcome = 0.0, ["Stopped early"]
+
+        def advance(seconds: float) -> None:
+            if cancel.is_set() or self.jobs.closing:
+                raise Cancelled
+            self._done = seconds
+
+        def end() -> None:
+            if cancel is self._cancel:
+                self._rest(outcome[-1])
+
+        self.status.setText(words)
+        self._working.show()
+        self.export.setEnabled(False)
+        self.jobs.run(partial(work, advance), outcome.append, end)
+
+    def _rest(self, words: str) -> None:
+        self.status.setText(words)
+        self._working.hide()
+        self.export.setEnabled(self.analysis is not None)
+        self.playback.show_analysis(self.analysis)
+
+    def _analyse(self, path: Path, setup: Setup, mirrored: bool, advance: Callable[[float], None]) -> str:
+        source = open_file(path, mirrored=mirrored, people=setup.players)
+        analysis, pipeline, reported = (
+            Analysis(source, setup, mirrored=mirrored),
+            setup.pipeline(),
+            setup.move_filter(),
+        )
+        try:
+            with closing(source.frames()) as frames:
+                for frame in frames:
+                    advance(frame.time)
+                    analysis.add(reported(pipeline.step(frame)))
+                    self.analysis = analysis
+        finally:
+            analysis.add(reported(pipeline.finish()))
+        found = f"{len(analysis.spans)} moves" if analysis.anyone else "nobody was seen in it"
+        return "; ".join(filter(None, (f"{path.name}: {found}", setup.sensor_warning(source))))
+
+    def _show_progress(self) -> None:
+        if self._working.isHidden():
+            return
+        analysis = self.analysis
+        duration = analysis and analysis.source.duration
+        self.progress.setRange(0, 100 if duration else 0)
+        self.progress.setValue(min(int(100 * self._done / duration), 100) if duration else 0)
+        if time.monotonic() - self._redrawn > REDRAW_EVERY:
+            self._redrawn = time.monotonic()
+            self.playback.show_analysis(analysis)
+
+    def _ask_to_export(self, title: str, name: str) -> None:
+        analysis, source = self.analysis, self._path
+        assert analysis and source
+        if not (path := ask_to_save(self, title, source.with_name(f"{source.stem}-{name}"))):
+            return
+
+        def save(advance: Callable[[float], None]) -> str:
+            totals = name.startswith("totals")
+            formats = exports.TABLES if totals else exports.EVENT_FORMATS
+            exports.check_target(path, formats, [str(source)], overwrite=True)  # the dialog has asked
+            if totals:
+                exports.export_totals([analysis], path)
+            else:
+                exports.export_events([analysis], path, advance)
+            return f"Saved {path.name}"
+
+        self._begin(f"Saving {path.name}", save)

@@ -1,0 +1,182 @@
+"""Teaching: name a move, do it on a countdown, look over the examples, try it, and give it a key."""
+
+from dataclasses import replace
+from functools import partial
+
+from PyQt6.QtGui import QHideEvent, QShowEvent
+from PyQt6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+
+from app import lessons
+from app.appearance import spoken
+from app.classroom import DOING, Countdown, History
+from app.engine import Update
+from app.profiles import Profile, library
+from app.profiles.format import LONGEST_NAME, plain
+from app.window.pages.taught_moves import TaughtMoves, counter_example
+from app.window.pages.trial import ExampleStrip, TrialPanel
+from app.window.session import Session
+from app.window.widgets.basics import Chooser, button, card, column, holding, label, row
+from app.window.widgets.fields import form
+from app.window.widgets.stage import LiveStage
+from recognition.teaching.cutting import examples_after
+from recognition.teaching.doubts import Doubt
+from recognition.teaching.lesson import Example, Lesson
+
+FIRST_PROFILE = "My moves"
+KINDS = [("As I do it", None), ("Once each time", "tap"), ("While I hold it", "hold")]
+ADVICE = "At each Go, do the move once and come back to rest. Keep a pose until the next count begins."
+
+
+class TeachPage(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self.jobs = session, session.new_jobs("lesson")
+        self.history = History()
+        self.lesson: Lesson | None = None
+        self.countdown: Countdown | None = None
+        self.name = QLineEdit()
+        self.name.setPlaceholderText("Such as shrug")
+        self.name.setAccessibleName("The move's name")
+        self.name.setMaxLength(LONGEST_NAME)
+        self.name.returnPressed.connect(self._start)
+        self.kind = Chooser("When it fires", lambda kind: None, KINDS)
+        self.count = Chooser("Examples", lambda count: None, [(f"{n} times", n) for n in (3, 4, 5)])
+        self.start = button("Start the countdown", self._start, "primary")
+        fields = form(("Name", self.name), ("It fires", self.kind), ("I will do it", self.count))
+        self.taught = TaughtMoves(session, lambda: self.history)
+        self._choosing = holding(
+            column(card(label("Teach a move", "heading"), fields, self.start), (self.taught, 1))
+        )
+        self._title = label("", "title")
+        self._recording = card(self._title, label(ADVICE), None, button("Stop", self._stop))
+
+        self.trial, self.examples = TrialPanel(), ExampleStrip(self._drop)
+        self.trial.more.clicked.connect(lambda: self._count_down(1))
+        self.trial.wrong.clicked.connect(self._reject)
+        self.trial.save.clicked.connect(self._save)
+        self.trial.discard.clicked.connect(lambda: self._try(None))
+        self._panels, self.stage = QStackedWidget(), LiveStage(session, all_moves=True)
+        for panel in (self._choosing, self._recording, self.trial):
+            self._panels.addWidget(panel)
+        self.setLayout(row((column((self.stage, 2), (self.examples, 1)), 7), (self._panels, 4)))
+        self._show_panel()
+        session.stepped.connect(self._follow)
+        session.restarted.connect(self._forget)
+
+    def propose(self, move: str) -> None:
+        self.name.setText(spoken(move))
+        self.start.setFocus()
+
+    def showEvent(self, event: QShowEvent | None) -> None:
+        self._session.try_lesson(self.lesson)
+
+    def hideEvent(self, event: QHideEvent | None) -> None:
+        """An unsaved lesson waits here, and has no say on other pages."""
+        self._stop()
+        self._session.try_lesson(None)
+
+    def _forget(self) -> None:
+        self.history = History()
+        self._stop()
+
+    def _start(self) -> None:
+        name, setup = self.name.text().strip(), self._session.setup
+        if not (name and name.isprintable()):
+            self._session.noticed.emit("Give the move a name first.")
+        elif setup:
+            name = next((known for known in setup.model.info.labels if plain(known) == plain(name)), name)
+            self.lesson = Lesson(name, kind=self.kind.value)
+            self.trial.begin(name, self._session.profile or Profile())
+            self._count_down(self.count.value)
+
+    def _count_down(self, count: int) -> None:
+        if self._session.engine.status.finished:
+            self._session.noticed.emit("Teaching needs a source that is playing. Choose one under Source.")
+            self._stop()
+            return
+        self._session.engine.send(False)  # the examples must press nothing
+        self.countdown = Countdown(self.history.time, count)
+        self._show_panel()
+
+    def _stop(self) -> None:
+        self.countdown, self.stage.prompt = None, ""
+        if self.lesson and not self.lesson.examples:
+            self.lesson = None
+        self._show_panel()
+
+    def _follow(self, update: Update) -> None:
+        self.history.add(
+            update.everything if self.lesson else replace(update.everything, events=update.reported.events)
+        )
+        if countdown := self.countdown:
+            prompt = countdown.prompt(self.history.time)
+            self.stage.prompt = prompt or ""
+            if prompt is None:
+                self.countdown = None
+                self.jobs.run(
+                    partial(examples_after, self.history.frames(1), countdown.cues, DOING), self._take
+                )
+        elif self.lesson and self.lesson.name in update.setup.thresholds and self.isVisible():
+            self.trial.follow(update, self.lesson.name)
+
+    def _take(self, found: list[Example | None]) -> None:
+        if not self.lesson:
+            return
+        if missed := found.count(None):
+            self._session.noticed.emit(
+                f"No move was seen at {missed} of {len(found)} cues. Stay in view, and do it larger."
+            )
+        self._try(replace(self.lesson, examples=(*self.lesson.examples, *filter(None, found))))
+
+    def _drop(self, index: int) -> None:
+        if lesson := self.lesson:
+            self._try(replace(lesson, examples=lesson.examples[:index] + lesson.examples[index + 1 :]))
+
+    def _reject(self) -> None:
+        def add(example: Example) -> None:
+            if lesson := self.lesson:
+                self._try(replace(lesson, counter_examples=(*lesson.counter_examples, example)))
+
+        starts = [event for event in self.history.starts if self.lesson and event.move == self.lesson.name]
+        if starts:
+            self.jobs.run(partial(counter_example, self.history.frames(starts[-1].player), starts[-1]), add)
+
+    def _try(self, lesson: Lesson | None) -> None:
+        session = self._session
+        self.lesson = lesson = lesson if lesson and lesson.examples else None
+        session.try_lesson(lesson)
+        self._show_panel()
+        if lesson:
+            self.examples.show_examples(lesson.examples)
+            self.trial.show_lesson(lesson)
+            self.jobs.run(
+                partial(lessons.review, lesson, session.profile or Profile(), session.model), self._doubt
+            )
+
+    def _doubt(self, doubts: list[Doubt]) -> None:
+        self.trial.show_doubts(doubts)
+        self.examples.mark({doubt.example for doubt in doubts})
+
+    def _save(self) -> None:
+        session, lesson, key = self._session, self.lesson, self.trial.chosen_key
+        name, model = session.settings.profile, session.model
+        assert lesson
+
+        def save() -> str | None:
+            profile = name or FIRST_PROFILE
+            lessons.teach(profile, lesson, model, anew=name is not None)
+            if key:
+                library.change(profile, ("moves", lesson.name), {"key": key, "sequence": None})
+            return None if name else profile
+
+        def saved() -> None:
+            self.name.clear()
+            self._try(None)
+
+        session.edit_profile(save, saved)
+
+    def _show_panel(self) -> None:
+        panel = self._recording if self.countdown else self.trial if self.lesson else self._choosing
+        self._title.setText(spoken(self.lesson.name) if self.lesson else "")
+        self._panels.setCurrentWidget(panel)
+        self.examples.setVisible(panel is self.trial)

@@ -1,0 +1,118 @@
+"""The first run: choose a source, fit in the picture, try three moves, choose a profile, play."""
+
+from functools import partial
+
+from PyQt6.QtCore import pyqtSignal
+from PyQt6.QtGui import QShowEvent
+from PyQt6.QtWidgets import QWidget
+
+from app.appearance import spoken
+from app.engine import Update
+from app.window.pages.moves import how_to
+from app.window.session import Session
+from app.window.widgets.basics import button, card, column, holding, label, row
+from app.window.widgets.choosers import ProfileChooser, SourceChooser
+from app.window.widgets.figure import Figure, demonstration
+from app.window.widgets.stage import LiveStage
+from recognition.sight import Hindrance
+
+SOURCE, FRAMING, TRYING, PROFILE = range(4)
+STEPS = (
+    ("Welcome to movecue", "Your moves become keys for any game. First, choose what will watch you."),
+    ("Step back", "Move back until all of you fits in the picture. If you play seated, choose Next."),
+    ("Try three moves", ""),
+    (
+        "Choose a profile",
+        "A profile says which key each move presses. Nothing is sent until you switch it on.",
+    ),
+)
+STANDING_TRIES, SEATED_TRIES = (
+    ("jump", "lean_left", "punch_right"),
+    ("raise_right", "lean_left", "punch_right"),
+)
+FITS_FOR = 1.5  # seconds
+
+
+class WelcomePage(QWidget):
+    finished = pyqtSignal(str)
+    """With the title of the page to go to."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._jobs = session, session.new_jobs("figure")
+        self.step = SOURCE
+        self.to_try: list[str] = []
+        self._fits_since: float | None = None
+        self._seated = False
+        self._count, self.title, self._words = label("", "quiet"), label("", "title"), label()
+        self._figure, self._about = Figure(), label("", "quiet")
+        self.source, self.profile = SourceChooser(session), ProfileChooser(session)
+        self.to_game = button("Play the built-in game", partial(self._finish, "Game"), "primary")
+        self._parts = [
+            holding(column(self.source, None)),
+            holding(column(None)),
+            self._figure,
+            holding(column(self.profile, self._about, None, self.to_game)),
+        ]
+        self._back = button("Back", lambda: self._go(self.step - 1))
+        self.next = button("Next", lambda: self._go(self.step + 1), "primary")
+        self.done = button("Play my own game", partial(self._finish, "Play"))
+        self._skip = button("Skip", partial(self._finish, "Play"))
+        buttons = row(self._back, None, self._skip, self.next, self.done)
+        side = card(self._count, self.title, self._words, *((part, 1) for part in self._parts), buttons)
+        self.stage = LiveStage(session, all_moves=True)
+        self.setLayout(row((self.stage, 2), (side, 1)))
+        session.stepped.connect(self._follow)
+        session.changed.connect(lambda: self._about.setText(session.profile.about if session.profile else ""))
+
+    def showEvent(self, event: QShowEvent | None) -> None:
+        if event and not event.spontaneous():
+            self._go(SOURCE)
+
+    def _go(self, step: int) -> None:
+        self.step, self._fits_since = step, None
+        self._count.setText(f"Step {step + 1} of {len(STEPS)}")
+        self.title.setText(STEPS[step][0])
+        self._words.setText(STEPS[step][1])
+        for index, part in enumerate(self._parts):
+            part.setVisible(index == step)
+        self._back.setVisible(step != SOURCE)
+        self.done.setVisible(step == PROFILE)
+        for onwards in (self.next, self._skip):
+            onwards.setVisible(step != PROFILE)
+        (self.to_game if step == PROFILE else self.next).setFocus()
+        self.stage.prompt = ""
+        if step == TRYING:
+            self.to_try = list(SEATED_TRIES if self._seated else STANDING_TRIES)
+            self._ask_for_move()
+
+    def _ask_for_move(self) -> None:
+        move = self.to_try[0]
+        self.title.setText(f"{spoken(move)}!")
+        self._words.setText(f"Move {len(STANDING_TRIES) + 1 - len(self.to_try)} of three. {how_to(move)}")
+        self._jobs.run(partial(demonstration, move), self._figure.perform)
+
+    def _follow(self, update: Update) -> None:
+        result = update.everything
+        if not self.isVisible():
+            return
+        if self.step == FRAMING:
+            self._seated = Hindrance.FEET_CUT_OFF in result.hindrances
+            fits = bool(result.players) and not set(result.hindrances) - {Hindrance.LOW_RATE}
+            self.stage.prompt = "Good, stay there" if fits else "Step back" if result.players else ""
+            if not fits or self._fits_since is None:
+                self._fits_since = result.frame.time if fits else None
+            elif result.frame.time - self._fits_since >= FITS_FOR:
+                self._go(TRYING)
+        elif self.step == TRYING and any(
+            e.phase == "start" and e.move == self.to_try[0] for e in result.events
+        ):
+            del self.to_try[0]
+            if self.to_try:
+                self._ask_for_move()
+            else:
+                self._go(PROFILE)
+
+    def _finish(self, page: str) -> None:
+        self._session.remember(welcomed=True)
+        self.finished.emit(page)

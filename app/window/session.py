@@ -1,0 +1,244 @@
+"""What every page shares: the engine, the choices made, and news of both."""
+
+import traceback
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PyQt6.QtCore import QObject, QTimer, pyqtSignal
+
+from app.engine import Engine, Update
+from app.profiles import Profile, ProfileError, profile_names
+from app.settings import Settings, load_settings, remember
+from app.setup import Setup, load_setup
+from app.window.jobs import Jobs
+from capture.errors import MovecueError
+from capture.sources import DEMO, Choice, known_sources
+from recognition.scorer import Model
+from recognition.teaching.lesson import Lesson
+
+FALLBACKS = ("camera", DEMO)
+TICK = 100  # milliseconds
+MOST_WAITING = 90
+
+
+class Session(QObject):
+    stepped = pyqtSignal(Update)
+    ticked = pyqtSignal()
+    """Time to look again at what changes without a frame: the engine's status and the keys down."""
+    changed = pyqtSignal()
+    """The setup, the settings or the lists of sources and profiles."""
+    restarted = pyqtSignal()
+    source_chosen = pyqtSignal()
+    noticed = pyqtSignal(str)
+    closed = pyqtSignal()
+    _arrived = pyqtSignal()
+
+    def __init__(self, source: str | None = None, **choices: Any) -> None:
+        super().__init__()
+        self.engine = Engine(self._receive)
+        self.named_source, self._choices = source, choices
+        self.sources: list[Choice] = []
+        self.profiles: list[str] = []
+        self._first_notice = self._told = ""
+        self._to_remember: dict[str, Any] | None = None
+        try:
+            stored = load_settings()
+        except MovecueError as error:
+            stored, self._first_notice = Settings(), str(error)
+        self.settings = stored.model_copy(update=choices)
+        self._model: tuple[str, Model] | None = None
+        self._trial: Lesson | None = None
+        self._updates: deque[Update] = deque(maxlen=MOST_WAITING)
+        self._all_jobs: list[Jobs] = []
+        self.jobs, self._searches = self.new_jobs("setup"), self.new_jobs("sources")
+        self._arrived.connect(self._pass_on)
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._tick)
+        self._timer.start(TICK)
+
+    @property
+    def setup(self) -> Setup | None:
+        return self.engine.setup
+
+    @property
+    def profile(self) -> Profile | None:
+        return self.setup.profile if self.setup else None
+
+    @property
+    def model(self) -> Model:
+        """Without the taught moves. There is one as soon as there is a setup."""
+        assert self._model
+        return self._model[1]
+
+    @property
+    def mirrored(self) -> bool:
+        """Whether the source is itself a mirror image."""
+        return bool(self._choices.get("mirrored", self.settings.mirrored and not self.named_source))
+
+    def begin(self) -> None:
+        """Load what was chosen or remembered, then play."""
+        if self._first_notice:
+            self.noticed.emit(self._first_notice)
+        players = self._choices.get("players", None if "profile" in self._choices else self.settings.players)
+        model, profile = self.settings.model, self.settings.profile
+
+        def load() -> tuple[Setup, dict[str, Any]]:
+            try:
+                return self._load(model, profile, players, afresh=True)
+            except MovecueError as error:
+                if model == "default":
+                    raise
+                self.noticed.emit(f"{error}. The default model is in use.")
+                return self._load("default", profile, players, afresh=True)
+
+        self.jobs.run(load, self._adopt, self.find_sources)
+
+    def use_source(self, name: str, *, mirrored: bool = False) -> None:
+        self.named_source = name
+        self.source_chosen.emit()
+        self._choices["mirrored"] = mirrored
+        self.restart()
+
+    def use_mirrored(self, mirrored: bool) -> None:
+        self._choices["mirrored"] = mirrored
+        self.remember(mirrored=mirrored)
+        self.restart()
+
+    def use_profile(self, name: str | None) -> None:
+        self.jobs.run(partial(self._load, self.settings.model, name, None), self._keep, self.changed.emit)
+
+    def use_players(self, count: int) -> None:
+        self.jobs.run(partial(self._load, self.settings.model, self.settings.profile, count), self._keep)
+
+    def use_model(self, name: str) -> None:
+        load = partial(self._load, name, self.settings.profile, self.settings.players, afresh=True)
+        self.jobs.run(load, self._keep, self.changed.emit)
+
+    def try_lesson(self, lesson: Lesson | None) -> None:
+        """Recognise an unsaved lesson too, or no longer."""
+        if lesson is not self._trial:
+            self._trial, settings = lesson, self.settings
+            self.jobs.run(
+                partial(self._load, settings.model, settings.profile, settings.players), self._adopt
+            )
+
+    def edit_profile(self, edit: Callable[[], str | None], done: Callable[[], object] | None = None) -> None:
+        """Run `edit` in the background, then load the profile that it names, or the present one again."""
+        settings = self.settings
+
+        def work() -> tuple[Setup, dict[str, Any]]:
+            other = edit()
+            return self._load(settings.model, other or settings.profile, None if other else settings.players)
+
+        def keep(loaded: tuple[Setup, dict[str, Any]]) -> None:
+            self._keep(loaded)
+            if done:
+                done()
+
+        self.jobs.run(work, keep, self.changed.emit)
+
+    def find_sources(self) -> None:
+        def found(sources: list[Choice]) -> None:
+            self.sources = sources
+            self.changed.emit()
+
+        self._searches.run(known_sources, found)
+
+    def remember(self, **changes: Any) -> None:
+        self.settings = self.settings.model_copy(update=changes)
+        self.jobs.run(partial(remember, **changes))
+        self.changed.emit()
+
+    def new_jobs(self, name: str) -> Jobs:
+        self._all_jobs.append(Jobs(name, self.report))
+        return self._all_jobs[-1]
+
+    def report(self, error: BaseException) -> None:
+        if isinstance(error, MovecueError):
+            self.noticed.emit(str(error))
+        else:
+            traceback.print_exception(error)
+            self.noticed.emit(f"movecue failed unexpectedly ({error!r}). Please report it.")
+
+    def close(self) -> None:
+        self._timer.stop()
+        for jobs in self._all_jobs:
+            jobs.closing = True
+        self.engine.close()
+        for jobs in self._all_jobs:
+            jobs.close()
+        self.closed.emit()
+
+    def _load(
+        self, model: str, profile: str | None, players: int | None, *, afresh: bool = False
+    ) -> tuple[Setup, dict[str, Any]]:
+        """With `afresh` the model is read again, and a profile that it cannot serve is set aside."""
+        from recognition.model import load_model
+
+        self.profiles = list(profile_names())
+        loaded = self._model
+        if not loaded or loaded[0] != model or afresh:
+            loaded = model, load_model(model)
+        try:
+            setup = load_setup(loaded[1], profile, players, self._trial)
+        except ProfileError as error:
+            if not afresh:
+                raise
+            self.noticed.emit(f"No profile is in use now. {error}")
+            setup, profile = load_setup(loaded[1], None, players), None
+        self._model = loaded
+        return setup, {"model": model, "profile": profile, "players": setup.players}
+
+    def _adopt(self, loaded: tuple[Setup, dict[str, Any]]) -> None:
+        before, (setup, choices) = self.setup, loaded
+        self.settings = self.settings.model_copy(update=choices)
+        self.engine.configure(setup)
+        if before is None or before.players != setup.players:  # a camera is opened for so many people
+            self.restart()
+        self.changed.emit()
+
+    def _keep(self, loaded: tuple[Setup, dict[str, Any]]) -> None:
+        self._adopt(loaded)
+        self.jobs.run(partial(remember, **loaded[1]))
+
+    def restart(self) -> None:
+        named, remembered = self.named_source, self.settings.source
+        mirrored = self.mirrored
+        self._told = ""
+        self._to_remember = {"source": _lasting(named), "mirrored": mirrored} if named else None
+        self.engine.start(
+            *([named] if named else dict.fromkeys([remembered or "camera", *FALLBACKS])), mirrored=mirrored
+        )
+        self._updates.clear()
+        self.restarted.emit()
+
+    def _receive(self, update: Update) -> None:
+        self._updates.append(update)
+        self._arrived.emit()
+
+    def _pass_on(self) -> None:
+        while self._updates:
+            self.stepped.emit(self._updates.popleft())
+
+    def _tick(self) -> None:
+        status = self.engine.status
+        if status.problem and status.problem != self._told:
+            self._told = status.problem
+            self.noticed.emit(f"{status.problem}. Choose another under Source.")
+        if status.source and self._to_remember:  # only one that has worked
+            changes, self._to_remember = self._to_remember, None
+            self.remember(**changes)
+        if problem := self.engine.sending_problem:
+            self.engine.sending_problem = None
+            self.noticed.emit(problem[:1].upper() + problem[1:])
+        self.ticked.emit()
+
+
+def _lasting(source: str) -> str | None:
+    """A name that holds from any folder. An address with a password in it is not written down."""
+    if "://" in source:
+        return None if "@" in source or "?" in source else source
+    return source if source == DEMO or not Path(source).is_file() else str(Path(source).resolve())

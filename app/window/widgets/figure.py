@@ -1,0 +1,90 @@
+"""The drawn figure, going through a move again and again as a mirror would show it."""
+
+import time
+
+import numpy as np
+from PyQt6.QtCore import QRectF, QSizeF, Qt, QTimer
+from PyQt6.QtGui import QBrush, QHideEvent, QImage, QPainter, QPaintEvent, QShowEvent, QTransform
+from PyQt6.QtWidgets import QSizePolicy, QWidget
+
+from app.window.widgets.basics import image_of, painter_of
+from capture.figure.routines import ROUTINES, perform
+from capture.skeleton import Array
+from recognition.moves import RATE
+
+SIZE = (560, 440)
+DISTANCE = 2.7  # metres
+FORWARD_MOVES = ("punch", "kick", "throw", "push", "run", "squat", "bow")
+"""These are shown from half sideways, since little of them can be seen from the front."""
+
+
+def demonstration(move: str) -> Array:
+    """Joints (frames, 25, 3) for a default move."""
+    joints = perform(ROUTINES[move], RATE)
+    angle = np.radians(-50 if move.endswith("left") else 50) * move.startswith(FORWARD_MOVES)
+    turn = np.array([[np.cos(angle), 0, np.sin(angle)], [0, 1, 0], [-np.sin(angle), 0, np.cos(angle)]])
+    return centred((joints - joints[0, 0]) @ turn)
+
+
+def centred(joints: Array) -> Array:
+    """Moved to where the figure's camera sees all of it."""
+    return joints - joints[0, 0] + (0, -0.15, DISTANCE)
+
+
+def still(move: str) -> QImage:
+    """The move at its furthest from standing."""
+    joints = demonstration(move)
+    peak = joints[:, 0, 1].argmax() if move == "jump" else _cue_frame(move)
+    return _drawn(joints[peak])
+
+
+def draw_centred(painter: QPainter, box: QRectF, image: QImage) -> None:
+    """As high as the box, with its sides cut off or its top and bottom free."""
+    scale = min(box.height() / image.height(), 1.35 * box.width() / image.width())
+    shown = QRectF(box.topLeft(), (QSizeF(image.size()) * scale).boundedTo(box.size()))
+    shown.moveCenter(box.center())
+    brush, origin = QBrush(image), box.center() - QRectF(image.rect()).center() * scale
+    brush.setTransform(QTransform.fromTranslate(origin.x(), origin.y()).scale(scale, scale))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(brush)
+    painter.drawRoundedRect(shown, 7, 7)
+
+
+def _cue_frame(move: str) -> int:
+    keys = ROUTINES[move]
+    cues = [index for index, key in enumerate(keys) if key.cue]
+    return round(RATE * (0.5 + sum(key.seconds for key in keys[: cues[-move.startswith("swipe")] + 1])))
+
+
+def _drawn(joints: Array, size: tuple[int, int] = SIZE) -> QImage:
+    from capture.figure.drawing import draw_figure  # OpenCV takes a while to import
+
+    return image_of(draw_figure(joints, size=size)).mirrored(True, False)
+
+
+class Figure(QWidget):
+    def __init__(self, size: tuple[int, int] = SIZE) -> None:
+        super().__init__()
+        self._size = size
+        self.joints: Array | None = None
+        self._began = 0.0
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self.update)
+        self.setAccessibleName("A figure that shows the move")
+        self.setMinimumSize(60, 60)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def perform(self, joints: Array | None) -> None:
+        self.joints, self._began = joints, time.monotonic()
+
+    def showEvent(self, event: QShowEvent | None) -> None:
+        self._timer.start(round(1000 / RATE))
+
+    def hideEvent(self, event: QHideEvent | None) -> None:
+        self._timer.stop()
+
+    def paintEvent(self, event: QPaintEvent | None) -> None:
+        if self.joints is not None:
+            frame = int((time.monotonic() - self._began) * RATE) % len(self.joints)
+            with painter_of(self) as painter:
+                draw_centred(painter, QRectF(self.rect()), _drawn(self.joints[frame], self._size))

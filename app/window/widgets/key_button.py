@@ -1,0 +1,73 @@
+"""A button that, once pressed, takes the next key or chord as its value."""
+
+import sys
+
+from PyQt6.QtCore import QEvent, Qt, pyqtSignal
+from PyQt6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
+from PyQt6.QtWidgets import QPushButton
+
+from app.appearance import key_caption
+from app.outputs.controls import EXTENDED, KEYS, OTHER_NAMES
+from app.outputs.x11 import KEYCODE_OFFSET
+
+_QT_NAMES = OTHER_NAMES | {"ins": "insert", "capslock": "caps_lock", "backtab": "tab"}
+
+
+def key_name(event: QKeyEvent) -> str | None:
+    """By its place on the keyboard where the system says, since that is what a game will be sent."""
+    code = event.nativeScanCode()
+    if sys.platform == "darwin" and event.nativeModifiers():
+        places = {codes.macos: name for name, codes in KEYS.items()}
+        return places.get(event.nativeVirtualKey())
+    if sys.platform == "win32" and code:
+        places = {codes.windows: name for name, codes in KEYS.items()}
+        return places.get(code & 0xFF | (EXTENDED if code > 0xFF else 0))
+    if sys.platform == "linux" and code:
+        return {codes.linux + KEYCODE_OFFSET: name for name, codes in KEYS.items()}.get(code)
+    name = QKeySequence(event.key()).toString().lower()
+    name = _QT_NAMES.get(name, name)
+    return name if name in KEYS else None
+
+
+class KeyButton(QPushButton):
+    chosen = pyqtSignal(str)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._chord: tuple[str, ...] = ()
+        self._pressed: list[str] = []
+        self.setAccessibleName(name)
+        self.setCheckable(True)
+        self.toggled.connect(self._listen)
+        self._listen()
+
+    def show_chord(self, chord: tuple[str, ...]) -> None:
+        self._chord = chord
+        if not self.isChecked():
+            self._listen()
+
+    def event(self, event: QEvent | None) -> bool:
+        """Here rather than in keyPressEvent, so as to get Tab and the menus' shortcuts too."""
+        if not (isinstance(event, QKeyEvent) and self.isChecked()):
+            return super().event(event)
+        event.accept()
+        name = None if event.isAutoRepeat() else key_name(event)
+        if name and event.type() == QEvent.Type.KeyPress and name not in self._pressed:
+            self._pressed.append(name)
+        elif name and event.type() == QEvent.Type.KeyRelease and self._pressed:
+            self._chord = tuple(self._pressed)
+            self.setChecked(False)
+            self.chosen.emit("+".join(self._chord))
+        return True
+
+    def focusOutEvent(self, event: QFocusEvent | None) -> None:
+        self.setChecked(False)
+        super().focusOutEvent(event)
+
+    def _listen(self) -> None:
+        self._pressed = []
+        if self.isChecked():
+            self.setFocus(Qt.FocusReason.OtherFocusReason)
+        self.setText(
+            "Press the key now…" if self.isChecked() else key_caption(self._chord) or "Choose a key…"
+        )

@@ -1,0 +1,158 @@
+"""The picture with each player's skeleton on top, a flash for each move, and advice."""
+
+import time
+from dataclasses import dataclass
+
+from PyQt6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
+from PyQt6.QtGui import QColor, QImage, QPainter, QPainterPath, QPaintEvent, QPen, QRegion
+from PyQt6.QtWidgets import QSizePolicy, QWidget
+
+from app.appearance import BACKDROP, BLANK_SIZE, PLAYER_COLOURS, TAP_SHOWN_FOR, in_picture, spoken
+from app.engine import Update
+from app.window.session import Session
+from app.window.widgets.basics import image_of, painter_of, write
+from capture.skeleton import PARENTS, SEEN, Array, Body
+from capture.skeleton import Joint as J
+
+SHADE = QColor(17, 20, 26, 215)
+CORNER = 12
+_BONES = [(joint, parent) for joint, parent in enumerate(PARENTS[: J.SPINE_SHOULDER]) if joint != J.HEAD]
+
+
+def draw_skeleton(painter: QPainter, points: Array, confidence: Array, player: int, width: float) -> None:
+    """`points` are (25, 2) pixels. What the sensor only guesses is faint."""
+    places, colour = points.tolist(), QColor(PLAYER_COLOURS[player - 1])
+    painter.setPen(QPen(colour, width, cap=Qt.PenCapStyle.RoundCap))
+    for seen, opacity in ((False, 0.25), (True, 1.0)):
+        painter.setOpacity(opacity)
+        if lines := [QLineF(*places[a], *places[b]) for a, b in _BONES if (confidence[a] >= SEEN) == seen]:
+            painter.drawLines(lines)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    radius = 0.2 * QLineF(*places[J.SPINE_BASE], *places[J.SPINE_SHOULDER]).length()
+    painter.drawEllipse(QPointF(*places[J.HEAD]), radius, radius)
+
+
+@dataclass(frozen=True)
+class Scene:
+    picture: Array | None
+    bodies: dict[int, Body]
+    moves: dict[int, str]
+    """What to flash for each player."""
+    advice: str = ""
+    tag: str = ""
+
+
+class Stage(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.scene = Scene(None, {}, {})
+        self.as_mirror = self.shows_picture = True
+        self.players = 1
+        self._image: tuple[Array, QImage] | None = None
+        self.setAccessibleName("Picture and skeleton")
+        self.setMinimumSize(240, 180)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def show_scene(self, scene: Scene) -> None:
+        self.scene = scene
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent | None) -> None:
+        with painter_of(self) as painter:
+            self._paint_room(painter)
+            self._paint_words(painter)
+            self._round_corners(painter)
+
+    def _paint_room(self, painter: QPainter) -> None:
+        picture = self.scene.picture
+        width, height = BLANK_SIZE if picture is None else picture.shape[1::-1]
+        scale = min(self.width() / width, self.height() / height)
+        box = QRectF(0, 0, width * scale, height * scale)
+        box.moveCenter(QRectF(self.rect()).center())
+        shown = picture is not None and self.shows_picture
+        painter.setClipRegion(
+            QRegion(self.rect()) - QRegion(box.toRect().adjusted(1, 1, -1, -1) if shown else QRect())
+        )
+        painter.fillRect(self.rect(), QColor(BACKDROP))
+        painter.setClipping(False)
+        if picture is not None and shown:
+            if not self._image or self._image[0] is not picture:
+                self._image = picture, image_of(picture).mirrored(self.as_mirror, False)
+            painter.drawImage(box.toRect(), self._image[1])
+        for player, body in self.scene.bodies.items():
+            places = in_picture(body) * (-1, 1) + (1, 0) if self.as_mirror else in_picture(body)
+            points = places * (box.width(), box.height()) + (box.left(), box.top())
+            draw_skeleton(painter, points, body.confidence, player, box.height() / (110 if shown else 60))
+
+    def _paint_words(self, painter: QPainter) -> None:
+        scene, width, height = self.scene, self.width(), self.height()
+        unit, lane = min(height, 0.8 * width), (width - 24) / self.players
+        for player, words in scene.moves.items():
+            box = QRectF(12 + lane * (player - 1), height - 0.22 * unit, lane, 0.2 * unit)
+            write(painter, box, words, 0.1 * unit, BACKDROP, bold=True, behind=PLAYER_COLOURS[player - 1])
+        if scene.advice:
+            cause, _, remedy = scene.advice.rpartition(": ")
+            for line, (text, size) in enumerate(((cause, 0.045), (spoken(remedy), 0.07))):
+                box = QRectF(12, 0.4 * height + (0.11 * line - 0.1) * unit, width - 24, 0.14 * unit)
+                if text:
+                    write(painter, box, text, size * unit, "white", bold=True, behind=SHADE)
+        if scene.tag:
+            write(
+                painter,
+                QRectF(12, 8, width - 24, 0.07 * unit),
+                scene.tag,
+                0.03 * unit + 2,
+                "white",
+                behind=SHADE,
+            )
+
+    def _round_corners(self, painter: QPainter) -> None:
+        """Painted over, because clipping a picture to a curve is slow."""
+        for x in (0, self.width()):
+            for y in (0, self.height()):
+                corner = QPainterPath(QPointF(x, y))
+                corner.lineTo(abs(x - CORNER), y)
+                corner.quadTo(x, y, x, abs(y - CORNER))
+                painter.fillPath(corner, self.palette().window())
+
+
+class LiveStage(Stage):
+    """Follows the engine."""
+
+    def __init__(self, session: Session, *, all_moves: bool = False) -> None:
+        super().__init__()
+        self._session, self._all_moves = session, all_moves
+        self._flashes: dict[int, tuple[str, float]] = {}
+        self.prompt = ""
+        """Shown in place of the moves."""
+        session.stepped.connect(self._follow)
+        session.ticked.connect(self._explain_stillness)
+        session.restarted.connect(lambda: self.show_scene(Scene(None, {}, {}, "Starting…")))
+        self.show_scene(Scene(None, {}, {}, "Starting…"))
+
+    def _follow(self, update: Update) -> None:
+        result, now = update.everything if self._all_moves else update.reported, time.monotonic()
+        for event in result.events:
+            if event.phase == "start":
+                self._flashes[event.player] = event.move, now
+                self.setAccessibleDescription(spoken(event.move))
+        if not self.isVisible():
+            return
+        moves = {n: spoken(move) for n, (move, at) in self._flashes.items() if now - at < TAP_SHOWN_FOR}
+        moves |= {p.number: " + ".join(map(spoken, p.active)) for p in result.players if p.active}
+        source = self._session.engine.status.source
+        self.shows_picture = self._session.settings.show_picture
+        self.players = 1 if self.prompt else update.setup.players
+        advice = result.frame.problem or next(iter(update.setup.advice(result)), "")
+        tag = "Demo: a synthetic figure, not a person" if source and source.synthetic else ""
+        bodies = {player.number: player.body for player in result.players}
+        self.show_scene(
+            Scene(result.frame.picture, bodies, {1: self.prompt} if self.prompt else moves, advice, tag)
+        )
+
+    def _explain_stillness(self) -> None:
+        status = self._session.engine.status
+        if status.finished and self.isVisible():
+            cause = "The source has ended" if status.source and not status.problem else "Nothing to see"
+            if (advice := f"{cause}: choose one under Source") != self.scene.advice:
+                self.show_scene(Scene(None, {}, {}, advice))
