@@ -99,7 +99,6 @@ def train(
         from recognition.training.recipe import load_recipe
         from recognition.training.run import Run
 
-        logging.getLogger("lightning.pytorch").setLevel(logging.WARNING)
         chosen = load_recipe(recipe, [*(settings or ()), *([f"epochs={epochs}"] if epochs else ())])
         if chosen.pretrained and start is None:
             raise SourceError(

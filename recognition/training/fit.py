@@ -18,7 +18,7 @@ from recognition.training.learner import Learner
 from recognition.training.recipe import Recipe
 from recognition.training.run import CHECKPOINT, WEIGHTS, Run, load_tensors, save_tensors
 
-log = logging.getLogger(__name__)
+logging.getLogger("lightning.pytorch").setLevel(logging.WARNING)  # it lists absent hardware, and advertises
 PRECISIONS: dict[str, Any] = {"bf16": "bf16-mixed", "fp16": "16-mixed", "fp32": "32-true"}
 
 

@@ -68,7 +68,8 @@ class Learner(LightningModule):
 
     def train_dataloader(self) -> range:
         """Only step numbers: the clips are on the device already."""
-        return range(math.ceil(len(self.training_clips) * self.recipe.repeats / self.recipe.batch))
+        steps = math.ceil(len(self.training_clips) * self.recipe.repeats / self.recipe.batch)
+        return range(max(steps, self.recipe.least_steps))
 
     def on_train_start(self) -> None:
         self._batches = Batches(self.clips, self.recipe, self.device)

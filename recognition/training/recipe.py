@@ -72,6 +72,7 @@ class Recipe:
     seed: int = 0
     epochs: int = 60
     repeats: int = 1
+    least_steps: int = 20
     batch: int = 32
     optimizer: str = "adamw"
     learning_rate: float = 0.001

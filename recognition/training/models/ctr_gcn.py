@@ -22,7 +22,12 @@ class SubsetLinear(nn.Module):
         self.bias = nn.Parameter(torch.zeros(subsets, outputs, 1))
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.weight @ x + self.bias
+        return _affine(self.weight, x, self.bias)
+
+
+def _affine(weight: Tensor, x: Tensor, bias: Tensor) -> Tensor:
+    product = weight @ x
+    return product.add_(bias.to(product.dtype))  # a float32 bias would undo mixed precision
 
 
 class RefinedGraphUnit(nn.Module):
@@ -45,8 +50,10 @@ class RefinedGraphUnit(nn.Module):
         """Edge weights as (clips, subsets, channels, to, from)."""
         pooled = x.mean(dim=1).transpose(1, 2).unsqueeze(1)
         relation = torch.tanh(self.receiver(pooled)[..., None] - self.sender(pooled)[..., None, :])
-        lifted = self.lift(relation.flatten(3)).unflatten(3, relation.shape[3:])
-        return self.refinement * lifted + self.shared_topology.unsqueeze(1)
+        # refinement * lift(relation) + shared, with all that is the same for every clip summed first
+        base = self.refinement * self.lift.bias + self.shared_topology.flatten(1).unsqueeze(1)
+        refined = _affine(self.refinement * self.lift.weight, relation.flatten(3), base)
+        return refined.unflatten(3, relation.shape[3:])
 
     def forward(self, x: Tensor) -> Tensor:
         messages = self.message(x).unflatten(-1, (len(self.shared_topology), -1))

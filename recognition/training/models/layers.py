@@ -9,7 +9,9 @@ class BatchNorm(nn.BatchNorm1d):
     """Batch normalisation of the last axis."""
 
     def forward(self, x: Tensor) -> Tensor:
-        return super().forward(x.reshape(-1, x.shape[-1])).view(x.shape)
+        # The fast kernels need contiguous rows. Going through one dimension makes the gradient so too.
+        y = super().forward(x.contiguous().view(-1, x.shape[-1]))
+        return (y.view(-1) if self.training else y).view(x.shape)
 
 
 class Projection(nn.Sequential):
@@ -66,29 +68,33 @@ class Branches(nn.Sequential):
         return torch.cat([branch(x) for branch in self], dim=-1)
 
 
-def attend(query: Tensor, key: Tensor, value: Tensor, heads: int, causal: bool = False) -> Tensor:
+def attend(query: Tensor, key: Tensor, value: Tensor, heads: int) -> Tensor:
     """Multi-head attention over the last axis but one; any axes before it are batch axes."""
 
     def split(x: Tensor) -> Tensor:
         return x.flatten(0, -3).unflatten(-1, (heads, -1)).transpose(1, 2)
 
-    mixed = F.scaled_dot_product_attention(split(query), split(key), split(value), is_causal=causal)
+    if query.is_cuda:
+        mixed = F.scaled_dot_product_attention(split(query), split(key), split(value))
+    else:  # on a CPU the fused kernel's backward pass is several times slower at these few tokens
+        scale = (heads / query.shape[-1]) ** 0.5
+        mixed = (split(query) @ split(key).mT * scale).softmax(dim=-1) @ split(value)
     return mixed.transpose(1, 2).reshape(query.shape)
 
 
 class AttentionLayer(nn.Module):
     """Residual pre-norm self-attention over the last axis but one."""
 
-    def __init__(self, width: int, heads: int, causal: bool = False) -> None:
+    def __init__(self, width: int, heads: int) -> None:
         super().__init__()
-        self.heads, self.causal = heads, causal
+        self.heads = heads
         self.norm = nn.LayerNorm(width)
         self.query_key_value = nn.Linear(width, 3 * width, bias=False)
         self.output = nn.Linear(width, width, bias=False)
 
     def forward(self, x: Tensor) -> Tensor:
         query, key, value = self.query_key_value(self.norm(x)).chunk(3, dim=-1)
-        return x + self.output(attend(query, key, value, self.heads, self.causal))
+        return x + self.output(attend(query, key, value, self.heads))
 
 
 class MLPLayer(nn.Module):

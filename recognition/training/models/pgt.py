@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 from recognition.training.models.classifier import Classifier, InputNorm, Outputs, Shape, per_joint
 from recognition.training.models.graph import GraphUnit, spatial_adjacency
@@ -36,12 +37,14 @@ class GraphEmbedding(nn.Module):
         else:
             self.temporal = nn.Sequential(Conv(width, KERNEL_FRAMES), BatchNorm(width))
         self.shortcut = Projection(width, width) if separable else nn.Identity()
-        self.pool = nn.AvgPool2d((pool, 1), ceil_mode=True, count_include_pad=False)
+        self.pool = pool
 
     def forward(self, x: Tensor) -> Tensor:
         x = self.graph(x)
         x = torch.relu(self.temporal(x) + self.shortcut(x))
-        return self.pool(x.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
+        kernel = min(self.pool, x.shape[1]), 1
+        pooled = F.avg_pool2d(x.permute(0, 3, 1, 2), kernel, ceil_mode=True, count_include_pad=False)
+        return pooled.permute(0, 2, 3, 1)
 
 
 class SpatialTemporalBlock(nn.Module):

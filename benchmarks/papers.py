@@ -1,0 +1,103 @@
+"""Trains and scores every row of docs/papers.md that is still missing, several runs side by side.
+
+    python -m benchmarks.papers --data DIR --out RUNS [--jobs N] [ROW...]
+
+A ROW may be a pattern, such as 'ablation/*'. Stop it at any time; the same command goes on.
+"""
+
+import fnmatch
+import json
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import numpy as np
+import torch
+import typer
+
+from recognition.clips.evaluation import Evaluation
+from recognition.training.data.benchmarks import load_clips, prepare
+from recognition.training.fit import Hardware, fit
+from recognition.training.learner import predict
+from recognition.training.models.registry import ARCHITECTURES
+from recognition.training.recipe import STREAMS, Recipe, load_recipe
+
+SEEDS = (0, 1, 2)
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+class Job(NamedTuple):
+    folder: str
+    recipe: Recipe
+
+
+def job(name: str, *settings: str) -> Job:
+    return Job("_".join((name, *settings)).replace("/", "-").replace("=", "-"), load_recipe(name, settings))
+
+
+def four_streams(name: str, *settings: str) -> list[Job]:
+    return [job(f"{name}-{stream}", *settings) for stream in STREAMS]
+
+
+def rows() -> dict[str, list[Job]]:
+    """Each row fuses its runs."""
+    table = {
+        "check/pgt-nw-ucla-joint": [job("pgt-nw-ucla-joint", "epochs=40")],
+        "shipped/pgt": [job("pgt-gestures")],
+        "shipped/step-catformer": [job("step-catformer-gestures")],
+        "pgt/nw-ucla": four_streams("pgt-nw-ucla"),
+        "pgt/nw-ucla-adamw": four_streams("pgt-nw-ucla-adamw"),
+        "pgt/utd-mhad": four_streams("pgt-utd-mhad"),
+    }
+    lst = f"text_encoder={MINILM}", "descriptions=nw-ucla"
+    for seed in SEEDS:
+        for name in ARCHITECTURES:
+            settings = f"architecture={name}", f"seed={seed}"
+            table[f"ablation/{name}/{seed}"] = [job("pgt-nw-ucla-adamw", *settings)]
+            if name in ("ctr-gcn", "step-catformer"):
+                table[f"lst/{name}/{seed}"] = [job("pgt-nw-ucla-adamw", *settings, *lst)]
+    return table
+
+
+def prepared(recipe: Recipe, runs: Path) -> Path:
+    return runs / "prepared" / f"{recipe.benchmark}-{recipe.features}.npz"
+
+
+def scored(each: Job, runs: Path) -> Evaluation:
+    """Trains the run to its end, and only then opens the test side."""
+    recipe, data = each.recipe, prepared(each.recipe, runs)
+    clips = load_clips(recipe.benchmark, recipe.features, data, "train")
+    run = fit(recipe, clips, runs / each.folder, Hardware())
+    test = load_clips(recipe.benchmark, recipe.features, data, "test")
+    network = run.trained_network().to("cuda" if torch.cuda.is_available() else "cpu")
+    truth = np.array([run.labels.index(label) for label in test.labels[test.classes]])
+    return Evaluation(run.labels, truth, predict(network, test, recipe.frames))
+
+
+def main(
+    data: Annotated[Path, typer.Option(help="The folder that holds the data sets.")],
+    out: Annotated[Path, typer.Option(help="The folder for the runs.")],
+    patterns: Annotated[list[str] | None, typer.Argument(metavar="ROW...")] = None,
+    jobs: int = 1,
+) -> None:
+    table = rows()
+    chosen = {name: table[name] for pattern in patterns or ["*"] for name in fnmatch.filter(table, pattern)}
+    for each in (each for row in chosen.values() for each in row):
+        if not prepared(each.recipe, out).exists():
+            prepare(each.recipe.benchmark, each.recipe.features, data, prepared(each.recipe, out))
+
+    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) as pool:
+        futures = {name: [pool.submit(scored, each, out) for each in row] for name, row in chosen.items()}
+        for _ in as_completed(future for row in futures.values() for future in row):
+            for name in [name for name, row in futures.items() if all(future.done() for future in row)]:
+                results = [future.result() for future in futures.pop(name)]
+                weights = [STREAMS[each.recipe.stream] for each in chosen[name]]
+                logits = np.average([result.logits for result in results], axis=0, weights=weights)
+                top1 = Evaluation(results[0].labels, results[0].truth, logits).top(1)
+                streams = [round(result.top(1), 4) for result in results]
+                print(json.dumps({"row": name, "top1": round(top1, 4), "streams": streams}), flush=True)
+
+
+if __name__ == "__main__":
+    typer.run(main)
