@@ -21,7 +21,9 @@ BLOCK_BYTES = 2**21
 _HEADER_WORDS, _JOINT_WORDS = 11, 12  # a body's header ends with its number of joints
 _BODY_WORDS = _HEADER_WORDS + JOINTS * _JOINT_WORDS
 _JOINT_LINES = _HEADER_WORDS + _JOINT_WORDS * np.arange(JOINTS)
+_COORDINATES = (_JOINT_WORDS * np.arange(JOINTS)[:, None] + np.arange(3)).ravel()
 _DECIMALS = 10
+_PLACE_VALUES = np.array([1, 0, *0.1 ** np.arange(1, _DECIMALS + 1)], np.float32)  # the 0 is the point's
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +39,7 @@ class Sightings:
 
 class _Words:
     def __init__(self, text: bytes) -> None:
-        self._text = b" " + text + b" " * (_DECIMALS + 4)
+        self._text = b"".join((b" ", text, b" " * (_DECIMALS + 4)))
         self._bytes = np.frombuffer(self._text, np.uint8)
         inked = self._bytes > ord(" ")
         self.offsets = np.flatnonzero(inked[1:] > inked[:-1])
@@ -46,13 +48,14 @@ class _Words:
         start = self.offsets.item(index)
         return self._text[start : start + 40].split(None, 1)[0]
 
-    def initials(self, indices: Array) -> Array:
-        return self._bytes[1:].take(self.offsets.take(indices))
+    def letters(self, indices: Array, place: int = 0) -> Array:
+        return self._bytes[1 + place :].take(self.offsets.take(indices))
 
     def numbers(self, indices: Array) -> Array:
         """Nearly all are written like -0.123, and are summed digit by digit. Python reads the rest."""
-        negative = self.initials(indices) == ord("-")
-        starts = self.offsets.take(indices) + 1 + negative
+        starts = self.offsets.take(indices) + 1
+        negative = self._bytes.take(starts) == ord("-")
+        starts += negative
         spans: Array = np.ndarray(
             len(self._bytes) - _DECIMALS - 2, f"V{_DECIMALS + 2}", self._text, strides=(1,)
         )
@@ -63,7 +66,7 @@ class _Words:
         digits = (places - ord("0")) * within
         digits[1] = 0
         usual = (places[1] == ord(".")) & (digits.max(axis=0) < 10) & ~within[-1]
-        values = digits[0] + np.float32(0.1 ** np.arange(1, _DECIMALS + 1)) @ digits[2:].astype(np.float32)
+        values = _PLACE_VALUES @ digits.astype(np.float32)
         values *= 1 - 2 * negative.view(np.int8)
         for odd in np.flatnonzero(~usual):
             values[odd] = float(self[indices[odd]])
@@ -106,11 +109,12 @@ def _whole_frames(words: _Words, available: int, most: int) -> tuple[Sightings, 
         bodies += range(used + 1, end, _BODY_WORDS)
         used = end
     try:
-        if any(words[body + _HEADER_WORDS - 1] != b"25" for body in bodies):
-            raise ValueError("not 25 joints")
         lines = np.array(bodies, int)[:, None] + _JOINT_LINES
-        joints = words.numbers((lines.reshape(-1, 1) + np.arange(3)).ravel()).reshape(-1, JOINTS, 3)
-        confidence = CONFIDENCE_OF_STATE.take(words.initials(lines + _JOINT_WORDS - 1) - ord("0"))
+        tens, ones, after = (words.letters(lines[:, 0] - 1, place) for place in range(3))
+        if ((tens != ord("2")) | (ones != ord("5")) | (after > ord(" "))).any():
+            raise ValueError("not 25 joints")
+        joints = words.numbers((lines[:, :1] + _COORDINATES).ravel()).reshape(-1, JOINTS, 3)
+        confidence = CONFIDENCE_OF_STATE.take(words.letters(lines + _JOINT_WORDS - 1) - ord("0"))
         return Sightings(counts, [int(words[body]) for body in bodies], joints, confidence), used
     except (ValueError, IndexError):
         return _whole_frames(words, available, len(counts) // 2)

@@ -38,12 +38,13 @@ def sample(name: str, actions: int, split: str, side: Side) -> tuple[str, str] |
 
 def _noisy(track: Array) -> Array:
     """The frames in which a body is too wide for its height: furniture, mostly."""
-    return np.ptp(track[..., 0], axis=1) > 0.8 * np.ptp(track[..., 1], axis=1)
+    extents = np.ptp(track.T.copy(), axis=1)
+    return extents[0] > 0.8 * extents[1]
 
 
 def _motion(track: Array) -> float:
     parts = track, track[~_noisy(track)]
-    return min(float(part.reshape(-1, 3).var(axis=0).sum()) for part in parts if len(part))
+    return min(float(part.T.reshape(3, -1).var(axis=1).sum()) for part in parts if len(part))
 
 
 def select_bodies(frames: Array, ids: Array, joints: Array) -> Array:
@@ -75,7 +76,8 @@ def read_clip(path: Path) -> Array:
     if not any(counts):
         return np.zeros((0, 2, JOINTS, 3), np.float32)
     ids = np.array([each for block in blocks for each in block.ids], object)
-    joints = np.nan_to_num(np.concatenate([block.joints for block in blocks]), posinf=0, neginf=0)
+    joints = np.concatenate([block.joints for block in blocks])
+    joints[~np.isfinite(joints)] = 0
     return select_bodies(np.repeat(np.arange(len(counts)), counts), ids, joints)
 
 

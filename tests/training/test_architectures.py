@@ -1,0 +1,113 @@
+import numpy as np
+import pytest
+import torch
+
+from capture.skeleton import PARENTS
+from recognition.clips.model import ClipModel
+from recognition.training.data.benchmarks import load_clips
+from recognition.training.export import export
+from recognition.training.fit import Hardware, fit
+from recognition.training.learner import predict
+from recognition.training.models.classifier import Shape
+from recognition.training.models.graph import spatial_adjacency
+from recognition.training.models.layers import attend
+from recognition.training.models.registry import ARCHITECTURES, cost
+from recognition.training.models.step_catformer import PARTS, BodyPartCrossAttention
+from recognition.training.network import PARENTS_OF, Network, Stream
+
+CPU = Hardware(cpu=True, precision="fp32")
+
+
+@pytest.mark.parametrize(
+    ("name", "shape", "parameters"),
+    [
+        ("pgt", Shape(PARENTS, 2, 60), 3_093_300),
+        ("pgt", Shape(PARENTS_OF[20], 1, 10), 3_077_570),
+        ("pgt-basic", Shape(PARENTS, 2, 60), 3_252_532),
+        ("step-catformer", Shape(PARENTS, 2, 60), 8_227_414),
+        ("ctr-gcn", Shape(PARENTS, 2, 120), 1_462_092),
+        ("ctr-gcn", Shape(PARENTS_OF[20], 1, 10), 1_426_892),
+        ("st-gcn", Shape(PARENTS, 2, 60), 3_098_832),
+    ],
+)
+def test_size(name, shape, parameters):
+    assert sum(weight.numel() for weight in ARCHITECTURES[name](shape).parameters()) == parameters
+
+
+def test_cost_counts_every_product():
+    assert cost("pgt", Shape(PARENTS, 2, 60))[1] == pytest.approx(0.76, abs=0.005)
+
+
+def test_adjacency_sends_children_inwards_and_shares_parents_outwards():
+    own, inward, outward = spatial_adjacency(PARENTS)
+    assert [own.sum(), inward.sum(), outward.sum()] == [25, 24, 20]
+    assert (inward[20, 4], outward[4, 20], inward[4, 20]) == (1, 0.25, 0)
+
+
+def test_attention_is_torchs():
+    query, key, value = torch.randn(2, 3, 16), torch.randn(2, 5, 16), torch.randn(2, 5, 16)
+    heads = [x.unflatten(-1, (4, 4)).transpose(1, 2) for x in (query, key, value)]
+    wanted = torch.nn.functional.scaled_dot_product_attention(*heads).transpose(1, 2).flatten(2)
+    torch.testing.assert_close(attend(query, key, value, heads=4), wanted)
+
+
+def test_cross_attention_keeps_the_joints_in_order():
+    block, x = BodyPartCrossAttention(PARTS["hands"], 25, 32, keyed=False), torch.randn(1, 1, 25, 32)
+    x[:, :, 21] = x[:, :, 5]
+    y = block(x, x)[0, 0]
+    torch.testing.assert_close(y[21], y[5])
+    assert not torch.allclose(y[21], y[20])
+
+
+def test_streams():
+    clip = torch.randn(1, 1, 4, 25, 3)
+    bones, motion = Stream("bone", 25, False)(clip), Stream("bone-motion", 25, False)(clip)
+    torch.testing.assert_close(bones[..., 5, :], clip[..., 5, :] - clip[..., 4, :])
+    torch.testing.assert_close(motion[:, :, 1], bones[:, :, 2] - bones[:, :, 1])
+    assert not bones[..., 20, :].any() and not motion[:, :, -1].any()
+
+
+def test_fitting_the_range_survives_a_flat_axis():
+    clip = torch.randn(1, 1, 4, 25, 3) * torch.tensor([5, 1, 0])
+    fitted = Stream("joint", 20, True)(clip)
+    assert fitted.shape[3] == 20 and fitted.isfinite().all()
+    torch.testing.assert_close(fitted.amax(dim=(1, 2, 3))[0, :2], torch.ones(2))
+
+
+@pytest.mark.parametrize("name", ARCHITECTURES)
+@pytest.mark.parametrize(("joints", "persons", "frames"), [(25, 2, 16), (20, 1, 13)])
+def test_every_weight_gets_a_gradient(name, joints, persons, frames, tiny_recipe):
+    network = Network(tiny_recipe(name, f"joints={joints}", f"frames={frames}"), persons, classes=3)
+    outputs = network.classifier.outputs(torch.randn(2, persons, frames, joints, 3))
+    assert outputs.logits.shape == (2, 3) and outputs.joint_features.shape[1] == joints
+    sum(
+        logits.sum() for logits in (outputs.logits, outputs.auxiliary_logits) if logits is not None
+    ).backward()
+    assert [name for name, weight in network.named_parameters() if weight.grad is None] == []
+
+
+@pytest.mark.parametrize(("number", "name"), list(enumerate(ARCHITECTURES)))
+def test_trains_and_exports_what_torch_computes(number, name, tiny_recipe, swaying, tmp_path):
+    # The architectures take turns at the streams, features, layouts and numbers of persons.
+    stream = ("joint", "bone", "joint-motion", "bone-motion")[number % 4]
+    features, benchmark = (
+        ("limbs-1", "positions", "positions")[number % 3],
+        ("folder-pairs", "folder")[number % 2],
+    )
+    layout = ["joints=20", "fit_range=true"] if number % 5 == 2 else []
+    recipe = tiny_recipe(name, f"stream={stream}", f"features={features}", f"benchmark={benchmark}", *layout)
+    clips = swaying(persons=2 - number % 2, features=features)
+    run = fit(recipe, clips, tmp_path, CPU)
+
+    model = ClipModel(export([run], name))
+    exported = np.array([model.stream_logits(clip)[stream] for clip in clips])
+    assert np.ptp(exported, axis=0).max() > 1e-4
+    np.testing.assert_allclose(exported, predict(run.trained_network(), clips, recipe.frames), atol=1e-5)
+
+
+@pytest.mark.parametrize("name", ["pgt", "step-catformer"])
+def test_overfits_a_few_real_clips(name, tiny_recipe, own_folder, tmp_path):
+    clips = load_clips("folder", "positions", own_folder, "test")
+    recipe = tiny_recipe(name, "epochs=1", "repeats=120", "batch=6", "offset=0", "noise=0", "depth_scale=0")
+    network = fit(recipe, clips, tmp_path, CPU).trained_network()
+    assert predict(network, clips, recipe.frames).argmax(axis=1).tolist() == clips.classes.tolist()
