@@ -16,14 +16,19 @@ TURN = 0.001
 """Seconds after which Python passes from a busy thread to a waiting one. Painting waits many times."""
 
 
-def run(source: str | None, **choices: Any) -> int:
-    """`choices` are settings that take the place of the remembered ones."""
+def new_application() -> QApplication:
     sys.setswitchinterval(TURN)
     if "cv2" in os.environ.get("QT_QPA_PLATFORM_PLUGIN_PATH", ""):  # OpenCV points it at a Qt of its own
         del os.environ["QT_QPA_PLATFORM_PLUGIN_PATH"]
     application = QApplication(["movecue"])
     application.setStyle("Fusion")
     application.setWindowIcon(QIcon(str(ICON)))
+    return application
+
+
+def run(source: str | None, **choices: Any) -> int:
+    """`choices` are settings that take the place of the remembered ones."""
+    application = new_application()
     session = Session(source, **choices)
     window = MainWindow(session)
     for stop in (signal.SIGTERM, signal.SIGINT):

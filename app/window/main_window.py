@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from PyQt6.QtCore import QByteArray, Qt
-from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PyQt6.QtCore import QByteArray, QSize, Qt
+from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
 from PyQt6.QtWidgets import QFrame, QListWidget, QMainWindow, QStackedWidget, QWidget
 
 from app.window.menus import add_menus
@@ -23,7 +23,7 @@ from app.window.widgets.choosers import ProfileChooser, SourceChooser
 from app.window.widgets.switch import Switch
 
 TEXT_SIZE, LARGE_TEXT_SIZE = 15, 21  # pixels
-LARGE_SCREEN = 1000  # pixels of height
+LARGE_WINDOW = QSize(1500, 900)
 
 
 class Notice(QFrame):
@@ -53,9 +53,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         screen = self.screen()
         assert screen
-        large = screen.size().height() >= LARGE_SCREEN
-        self.text_size = LARGE_TEXT_SIZE if large else TEXT_SIZE
-        self.resize(screen.availableSize() * (0.88 if large else 0.95))
+        self.resize(screen.availableSize() * 0.9)
         self.restoreGeometry(QByteArray(bytes.fromhex(session.settings.geometry)))
         self.restyle()
 
@@ -101,9 +99,13 @@ class MainWindow(QMainWindow):
             self.replay.open(path)
 
     def restyle(self) -> None:
-        if (look := (self.session.settings.theme, self.text_size)) != self._look:
+        large = self.size().expandedTo(LARGE_WINDOW) == self.size()
+        if (look := (self.session.settings.theme, LARGE_TEXT_SIZE if large else TEXT_SIZE)) != self._look:
             self._look = look
             apply_theme(*look)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        self.restyle()
 
     def dragEnterEvent(self, event: QDragEnterEvent | None) -> None:
         if event and _dropped_file(event):
@@ -130,11 +132,9 @@ class MainWindow(QMainWindow):
         self._tabs.setProperty("role", "pages")
         self._tabs.setAccessibleName("Pages")
         self._tabs.addItems(self.pages)
-        self._tabs.setFixedWidth(9 * self.text_size)
         self._tabs.currentRowChanged.connect(self._stack.setCurrentIndex)
         for page in (*self.pages.values(), self.welcome):
             self._stack.addWidget(page)
-        self.switch.setMinimumWidth(18 * self.text_size)
         source, profile = (label(text, "quiet", wrap=False) for text in ("Source", "Profile"))
         self._header = holding(row(source, (self.source, 3), profile, (self.profile, 3), None, self.switch))
         layout = row(self._tabs, (column(self._header, self.notice, (self._stack, 1)), 1))

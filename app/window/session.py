@@ -74,6 +74,10 @@ class Session(QObject):
         return self._model[1]
 
     @property
+    def busy(self) -> bool:
+        return any(jobs.waiting for jobs in self._all_jobs)
+
+    @property
     def mirrored(self) -> bool:
         """Whether the source is itself a mirror image."""
         return bool(self._choices.get("mirrored", self.settings.mirrored and not self.named_source))

@@ -1,6 +1,8 @@
 """The light and the dark look."""
 
 from dataclasses import asdict, dataclass
+from pathlib import Path
+from string import Template
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QColor, QGuiApplication, QPalette
@@ -18,49 +20,38 @@ class Theme:
     line: str
     text: str
     quiet: str
+    faint: str
     accent: str
     tint: str
     notice: str
 
 
 LIGHT = Theme(
-    "#eef1f5", "#ffffff", "#e6eaf0", "#cdd4de", "#171b22", "#566070", "#2563d9", "#dbe7fd", "#ffeec7"
+    "#eef1f5",
+    "#ffffff",
+    "#e0e5ed",
+    "#cdd4de",
+    "#171b22",
+    "#566070",
+    "#98a1af",
+    "#2563d9",
+    "#dbe7fd",
+    "#ffeec7",
 )
 DARK = Theme(
-    "#171b22", "#212731", "#2e3643", "#414b5b", "#eef1f5", "#a3adbd", "#3570e4", "#24385e", "#4d3b12"
+    "#171b22",
+    "#212731",
+    "#2e3643",
+    "#414b5b",
+    "#eef1f5",
+    "#a3adbd",
+    "#6a7586",
+    "#3570e4",
+    "#24385e",
+    "#4d3b12",
 )
 
-_STYLE = """
-* {{ font-size: {size}px; }}
-QLabel[role=title] {{ font-size: {title}px; font-weight: bold; }}
-QLabel[role=heading] {{ font-size: {heading}px; font-weight: bold; }}
-QLabel[role=quiet] {{ color: {quiet}; }}
-QFrame[role=card] {{ background: {card}; border-radius: 12px; }}
-QFrame[role=notice] {{ background: {notice}; border-radius: 10px; }}
-QPushButton {{ background: {field}; border: 2px solid transparent; border-radius: 8px; padding: 6px 14px; }}
-QPushButton:hover, QPushButton:checked {{ background: {tint}; }}
-QPushButton[role=primary] {{ background: {accent}; color: white; font-weight: bold; }}
-QPushButton[role=switch] {{ font-size: {heading}px; font-weight: bold; padding: 9px; border-color: {line}; }}
-QPushButton[role=switch][state=sending] {{ background: {sending}; color: white; }}
-QPushButton[role=switch][state=paused] {{ background: {paused}; color: white; }}
-QPushButton:focus, QPushButton[role=switch]:focus {{ border-color: {text}; }}
-QPushButton:disabled {{ background: {field}; color: {line}; }}
-QComboBox, QLineEdit, QAbstractSpinBox {{ min-height: {row}px; }}
-QListWidget, QTreeWidget {{ background: transparent; border: none; outline: none; }}
-QListWidget::item {{ padding: 8px; border: 2px solid transparent; border-radius: 8px; }}
-QTreeWidget::item {{ padding: 4px; }}
-QListWidget::item:hover {{ background: {field}; }}
-QListWidget::item:selected, QTreeWidget::item:selected {{ background: {tint}; color: {text}; }}
-QListWidget::item:focus {{ border-color: {accent}; }}
-QListWidget[role=pages] {{ font-size: {heading}px; }}
-QHeaderView::section {{ background: {card}; color: {quiet}; border: none; padding: 4px; }}
-QTabWidget::pane {{ border: none; }}
-QTabBar::tab {{ padding: 8px 18px; margin: 0 6px 8px 0; border: 2px solid transparent; border-radius: 8px; }}
-QTabBar::tab:selected {{ background: {tint}; }}
-QTabBar::tab:selected:focus {{ border-color: {accent}; }}
-QProgressBar {{ background: {field}; border: none; border-radius: 6px; text-align: center; }}
-QProgressBar::chunk {{ background: {tint}; border-radius: 6px; }}
-"""
+STYLE = Path(__file__).parent / "style"
 
 
 def apply_theme(name: str, text_size: int) -> None:
@@ -82,9 +73,9 @@ def apply_theme(name: str, text_size: int) -> None:
         for each in roles:
             palette.setColor(each, QColor(colour))
     for each in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.line))
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.faint))
     sizes = {"size": text_size, "heading": round(1.2 * text_size), "title": round(1.9 * text_size)}
     application.setPalette(palette)
-    application.setStyleSheet(
-        _STYLE.format(**asdict(theme), **sizes, row=2 * text_size, sending=SENDING, paused=PAUSED)
-    )
+    sheet = Template((STYLE / "window.qss").read_text(encoding="utf-8"))
+    fixed = {"sending": SENDING, "paused": PAUSED, "here": STYLE.as_posix()}
+    application.setStyleSheet(sheet.substitute(asdict(theme) | sizes | fixed))

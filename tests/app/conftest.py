@@ -1,11 +1,10 @@
-import os
 import shutil
-import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
-from tests.app.support import Recorder
+from tests.app.support import Recorder, virtual_display
 
 
 @pytest.fixture(autouse=True)
@@ -33,28 +32,10 @@ def x_server(home, monkeypatch):
         pytest.skip("needs Xvfb")
     from app.outputs.x11 import X11
 
-    reader, writer = os.pipe()
-    command = [
-        "Xvfb",
-        "-displayfd",
-        str(writer),
-        "-screen",
-        "0",
-        "1280x720x24",
-        "-nolisten",
-        "tcp",
-        "-noreset",
-    ]
-    with subprocess.Popen(command, pass_fds=[writer], stderr=subprocess.DEVNULL) as server:
-        try:
-            os.close(writer)
-            with os.fdopen(reader) as number:
-                monkeypatch.setenv("DISPLAY", f":{int(number.readline())}")
-            watcher = X11()
+    with virtual_display() as display:
+        monkeypatch.setenv("DISPLAY", display)
+        with closing(X11()) as watcher:
             yield watcher
-            watcher.close()
-        finally:
-            server.terminate()
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 """Small stand-ins and builders that the tests of `app` share."""
 
+import os
 import subprocess
 import sys
 import threading
@@ -38,6 +39,30 @@ def wait_until(condition, seconds=30):
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.005)
+
+
+@contextmanager
+def virtual_display(size="1280x720"):
+    """Yield the name of an X display on a free number."""
+    reader, writer = os.pipe()
+    command = [
+        "Xvfb",
+        "-displayfd",
+        str(writer),
+        "-screen",
+        "0",
+        f"{size}x24",
+        "-nolisten",
+        "tcp",
+        "-noreset",
+    ]
+    with subprocess.Popen(command, pass_fds=[writer], stderr=subprocess.DEVNULL) as server:
+        try:
+            os.close(writer)
+            with os.fdopen(reader) as number:
+                yield f":{int(number.readline())}"
+        finally:
+            server.terminate()
 
 
 def body_of(joints=STANDING):

@@ -29,7 +29,8 @@ class AxesEditor(QWidget):
         self.numbers: dict[tuple[str, str], Number] = {}
         grid = QGridLayout()
         grid.setSpacing(SPACE)
-        grid.setColumnStretch(1, 1)
+        for place, share in enumerate((3, 4, 2, 2, 2)):
+            grid.setColumnStretch(place, share)
         for place, title in enumerate(("Your body", "Steers", *map(spoken, SHAPING))):
             grid.addWidget(label(title, "quiet", wrap=False), 0, place)
         targets = [("Nothing", None), *((_axis_title(name), name) for name in (*PAD_AXES, *MOUSE_AXES))]

@@ -16,7 +16,7 @@ from recognition.pipeline import Result
 from recognition.sight import Hindrance
 
 HORIZON, FEET, METRE = 0.3, 0.92, 0.27  # parts of the height
-FARTHEST = 6.0
+FARTHEST = 4.0
 """How many times smaller an obstacle is when it appears."""
 REST_AFTER_ROUND = 3.0  # seconds
 # Left, top, width and height in metres from between the player's feet, then a colour and a corner's radius.
@@ -104,7 +104,7 @@ class Road(QWidget):
         return QLineF(middle - QPointF(1.5 * metre, 0), middle + QPointF(1.5 * metre, 0))
 
     def _paint_road(self, painter: QPainter, time: float) -> None:
-        near, far = self._across(-0.065), self._across(3 * game.APPROACH)
+        near, far = self._across(-0.11), self._across(3 * game.APPROACH)
         painter.setBrush(QColor("#222a38"))
         painter.drawPolygon(QPolygonF([near.p1(), near.p2(), far.p2(), far.p1()]))
         painter.setPen(QPen(QColor("#364258"), 2))

@@ -22,7 +22,7 @@ class ModelsPage(QWidget):
         super().__init__()
         self._session = session
         self.chooser, self.facts = Chooser("Model", session.use_model), label("", "quiet")
-        self.top, self.votes = Meters("The five likeliest classes"), Meters("Each stream's vote")
+        self.top, self.votes = Meters("The five likeliest classes", scale=1.3), Meters("Each stream's vote")
         self._votes_card = card(label("Each stream's vote", "heading"), (self.votes, 1))
         self._votes_card.hide()
         choice = card(row((self.chooser, 1), button("Open a model file…", self.ask)), self.facts)

@@ -178,5 +178,6 @@ class TeachPage(QWidget):
     def _show_panel(self) -> None:
         panel = self._recording if self.countdown else self.trial if self.lesson else self._choosing
         self._title.setText(spoken(self.lesson.name) if self.lesson else "")
+        self.stage.only = self.lesson.name if self.lesson else None
         self._panels.setCurrentWidget(panel)
         self.examples.setVisible(panel is self.trial)

@@ -27,7 +27,7 @@ class ExampleStrip(QWidget):
     def __init__(self, drop: Callable[[int], None]) -> None:
         super().__init__()
         self._figures = [Figure(size=(200, 200)) for _ in range(MOST_AT_ONCE)]
-        self.drops = [button("", partial(drop, index)) for index in range(MOST_AT_ONCE)]
+        self.drops = [button(f"Drop {index + 1}", partial(drop, index)) for index in range(MOST_AT_ONCE)]
         self._cells = [
             holding(column((figure, 1), drop)) for figure, drop in zip(self._figures, self.drops, strict=True)
         ]
@@ -53,7 +53,7 @@ class TrialPanel(QWidget):
         self.chosen_key: str | None = None
         self.fired = 0
         self._title, self.doubts, self._replaces = label("", "title"), label(), label("", "quiet")
-        self.meter = Meters("The move's score")
+        self.meter = Meters("The move's score", scale=2.2)
         self.key = KeyButton("Key")
         self.key.chosen.connect(partial(setattr, self, "chosen_key"))
         self.more, self.wrong = QPushButton("One more"), QPushButton("That was not it")
@@ -85,4 +85,4 @@ class TrialPanel(QWidget):
         self.fired += sum(event.phase == "start" and event.move == name for event in update.everything.events)
         self.wrong.setEnabled(self.fired > 0)
         scores, threshold = update.scores([name])[name], update.setup.thresholds[name]
-        self.meter.show_meters([Meter(spoken(name), scores, threshold, str(self.fired))])
+        self.meter.show_meters([Meter("", scores, threshold, str(self.fired))])

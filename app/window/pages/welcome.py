@@ -88,6 +88,7 @@ class WelcomePage(QWidget):
 
     def _ask_for_move(self) -> None:
         move = self.to_try[0]
+        self.stage.prompt = f"Now: {spoken(move)}"
         self.title.setText(f"{spoken(move)}!")
         self._words.setText(f"Move {len(STANDING_TRIES) + 1 - len(self.to_try)} of three. {how_to(move)}")
         self._jobs.run(partial(demonstration, move), self._figure.perform)

@@ -56,6 +56,7 @@ class Chooser(QComboBox):
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(8)
+        self.setMaxVisibleItems(16)
         self._options: list[tuple[str, Any]] = []
         self.offer(options)
         self.activated.connect(lambda index: chosen(self._options[index][1]))
@@ -158,7 +159,7 @@ def write(
     font, room = QFont(painter.font()), box.width() - (size if behind else 0)
     font.setBold(bold)
     font.setPixelSize(max(round(size), 1))
-    if (width := QFontMetricsF(font).horizontalAdvance(text)) > room:
+    if (width := QFontMetricsF(font).horizontalAdvance(text)) > max(room, 0):
         font.setPixelSize(max(int(size * max(room / width, 0.5)) - 1, 10))
     metrics = QFontMetricsF(font)
     text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room + 1)

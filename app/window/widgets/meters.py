@@ -23,8 +23,10 @@ class Meter:
 
 
 class Meters(QWidget):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, scale: float = 1.0) -> None:
+        """`scale` is how much larger than usual the rows may grow."""
         super().__init__()
+        self._scale = scale
         self.meters: list[Meter] = []
         self._lettering: tuple[object, QPixmap] | None = None
         self.setAccessibleName(name)
@@ -57,13 +59,15 @@ class Meters(QWidget):
                         )
 
     def _row(self, index: int) -> QRectF:
-        height = min(self.height() / len(self.meters), 2.8 * self.fontInfo().pixelSize())
+        height = min(self.height() / len(self.meters), 2.8 * self._scale * self.fontInfo().pixelSize())
         return QRectF(0, index * height, self.width(), height)
 
     def _bar(self, index: int) -> QRectF:
         box = self._row(index)
         inset = 0.22 * box.height()
-        return box.adjusted(NAME_SHARE * box.width(), inset, -NOTE_SHARE * box.width(), -inset)
+        return box.adjusted(
+            NAME_SHARE * box.width() * bool(self.meters[index].name), inset, -NOTE_SHARE * box.width(), -inset
+        )
 
     def _still_parts(self) -> QPixmap:
         """Kept from frame to frame, since text is the slow part."""
@@ -81,7 +85,10 @@ class Meters(QWidget):
         return self._lettering[1]
 
     def _paint_still(self, painter: QPainter, meter: Meter, box: QRectF, bar: QRectF) -> None:
-        ink, size = self.palette().text().color(), min(0.72 * box.height(), 1.2 * self.fontInfo().pixelSize())
+        ink, size = (
+            self.palette().text().color(),
+            min(0.72 * box.height(), 1.2 * self._scale * self.fontInfo().pixelSize()),
+        )
         write(painter, QRectF(0, box.top(), bar.left() - 6, box.height()), meter.name, size, ink, LEFT)
         note = QRectF(bar.right() + 4, box.top(), box.right() - bar.right() - 4, box.height())
         write(painter, note, meter.note, size, ink, RIGHT, bold=True)

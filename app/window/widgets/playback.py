@@ -45,7 +45,12 @@ class Playback(QWidget):
         self._clock = label(wrap=False)
         controls = row(self.play, self.back, self.forward, self.next_move, self.speed, None, self._clock)
         self._lower = card(controls, (self.timeline, 1))
-        self.setLayout(column((row((self.stage, 2), (card(self.meters), 1)), 4), (self._lower, 3)))
+        self.setLayout(
+            column(
+                (row((self.stage, 2), (card(label("Totals", "heading"), (self.meters, 1)), 1)), 4),
+                (self._lower, 3),
+            )
+        )
         self._timer = QTimer(self)
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)

@@ -40,6 +40,8 @@ class Scene:
     """What to flash for each player."""
     advice: str = ""
     tag: str = ""
+    prompt: str = ""
+    """What the player is asked to do. It takes the place of the moves."""
 
 
 class Stage(QWidget):
@@ -87,8 +89,11 @@ class Stage(QWidget):
     def _paint_words(self, painter: QPainter) -> None:
         scene, width, height = self.scene, self.width(), self.height()
         unit, lane = min(height, 0.8 * width), (width - 24) / self.players
-        for player, words in scene.moves.items():
-            box = QRectF(12 + lane * (player - 1), height - 0.22 * unit, lane, 0.2 * unit)
+        if scene.prompt:
+            box = QRectF(12, 0.01 * unit, width - 24, 0.2 * unit)
+            write(painter, box, scene.prompt, 0.1 * unit, "white", bold=True, behind=SHADE)
+        for player, words in () if scene.prompt else scene.moves.items():
+            box = QRectF(12 + lane * (player - 1), 0.01 * unit, lane, 0.2 * unit)
             write(painter, box, words, 0.1 * unit, BACKDROP, bold=True, behind=PLAYER_COLOURS[player - 1])
         if scene.advice:
             cause, _, remedy = scene.advice.rpartition(": ")
@@ -99,7 +104,7 @@ class Stage(QWidget):
         if scene.tag:
             write(
                 painter,
-                QRectF(12, 8, width - 24, 0.07 * unit),
+                QRectF(12, height - 0.07 * unit - 4, width - 24, 0.07 * unit),
                 scene.tag,
                 0.03 * unit + 2,
                 "white",
@@ -124,7 +129,8 @@ class LiveStage(Stage):
         self._session, self._all_moves = session, all_moves
         self._flashes: dict[int, tuple[str, float]] = {}
         self.prompt = ""
-        """Shown in place of the moves."""
+        self.only: str | None = None
+        """The one move to flash."""
         session.stepped.connect(self._follow)
         session.ticked.connect(self._explain_stillness)
         session.restarted.connect(lambda: self.show_scene(Scene(None, {}, {}, "Starting…")))
@@ -133,22 +139,22 @@ class LiveStage(Stage):
     def _follow(self, update: Update) -> None:
         result, now = update.everything if self._all_moves else update.reported, time.monotonic()
         for event in result.events:
-            if event.phase == "start":
+            if event.phase == "start" and self.only in (None, event.move):
                 self._flashes[event.player] = event.move, now
                 self.setAccessibleDescription(spoken(event.move))
         if not self.isVisible():
             return
         moves = {n: spoken(move) for n, (move, at) in self._flashes.items() if now - at < TAP_SHOWN_FOR}
-        moves |= {p.number: " + ".join(map(spoken, p.active)) for p in result.players if p.active}
+        for player in result.players:
+            if active := [move for move in player.active if self.only in (None, move)]:
+                moves[player.number] = " + ".join(map(spoken, active))
         source = self._session.engine.status.source
         self.shows_picture = self._session.settings.show_picture
-        self.players = 1 if self.prompt else update.setup.players
+        self.players = update.setup.players
         advice = result.frame.problem or next(iter(update.setup.advice(result)), "")
         tag = "Demo: a synthetic figure, not a person" if source and source.synthetic else ""
         bodies = {player.number: player.body for player in result.players}
-        self.show_scene(
-            Scene(result.frame.picture, bodies, {1: self.prompt} if self.prompt else moves, advice, tag)
-        )
+        self.show_scene(Scene(result.frame.picture, bodies, moves, advice, tag, self.prompt))
 
     def _explain_stillness(self) -> None:
         status = self._session.engine.status

@@ -10,8 +10,10 @@ from app.review.analysis import Analysis
 from app.window.widgets.basics import LEFT, painter_of, write
 from capture.skeleton import Array
 
-LOWEST_LANE, TALLEST_LANE, RULER = 14, 44, 22  # pixels
+LOWEST_LANE, TALLEST_LANE, RULER = 14, 64, 24  # pixels
 SHORTEST_VIEW = 2.0  # seconds
+NEAR_MISS = 80
+"""A score, out of 255, that earns a move its lane even with no event."""
 TICKS = (0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 36000)
 
 
@@ -107,11 +109,13 @@ class Timeline(QWidget):
     def _draw(self, analysis: Analysis) -> QPixmap:
         plot, palette, size = self._plot(), self.palette(), self.fontInfo().pixelSize()
         by_lane = {lane: spans[:] for lane, spans in list(analysis.spans_of.items())}
+        edges = np.linspace(self._start, self._start + self._span(), int(plot.width()) + 1)
+        peaks = analysis.peak_scores(edges)
+        for seat, place in np.argwhere(peaks.max(axis=0) > NEAR_MISS).tolist():
+            by_lane.setdefault((seat + 1, analysis.setup.moves[place]), [])
         busiest = sorted(by_lane, key=lambda lane: -len(by_lane[lane]))
         self.lanes = sorted(busiest[: int(plot.height() // LOWEST_LANE)])
         height = min(plot.height() / max(len(self.lanes), 1), TALLEST_LANE)
-        edges = np.linspace(self._start, self._start + self._span(), int(plot.width()) + 1)
-        peaks = analysis.peak_scores(edges)
         pixmap = QPixmap(self.size() * self.devicePixelRatio())
         pixmap.setDevicePixelRatio(self.devicePixelRatio())
         pixmap.fill(palette.base().color())
@@ -128,7 +132,7 @@ class Timeline(QWidget):
                     LEFT,
                 )
                 painter.fillRect(lane, palette.alternateBase())
-                times = np.array([(span.start, span.end) for span in by_lane[player, move]])
+                times = np.array([(span.start, span.end) for span in by_lane[player, move]]).reshape(-1, 2)
                 going = times[:, 0].searchsorted(edges[1:]) > times[:, 1].searchsorted(edges[:-1])
                 scores = peaks[:, player - 1, analysis.setup.moves.index(move)]
                 painter.drawImage(lane, _lane_image(scores, going, int(lane.height()), player))

@@ -69,3 +69,21 @@ class Puppet:
 
     def end(self):
         self._frames.put(None)
+
+
+def settle(window):
+    """Wait for the background work, and for any that its outcome starts."""
+    until(lambda: not window.session.busy)
+
+
+def press(widget, *keys):
+    for key in keys:
+        QTest.keyPress(widget, key)
+    for key in reversed(keys):
+        QTest.keyRelease(widget, key)
+
+
+def kinder_gator(data, *motions):
+    """One adult's real recordings of these motions, one after another."""
+    folder = data / "kinder-gator" / "Adults"
+    return [frame for motion in motions for frame in recorded(next(folder.glob(f"*p565_*-{motion}-1*")))]

@@ -1,0 +1,69 @@
+import os
+import threading
+
+import pytest
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+from PyQt6.QtCore import QCoreApplication, QEvent
+from PyQt6.QtWidgets import QFileDialog, QInputDialog
+
+from app.window.main_window import MainWindow
+from app.window.session import Session
+from capture.errors import SourceError
+from capture.sources import DEMO, Choice, open_source
+from tests.app.window.driving import PUPPET, Puppet, settle, until
+
+
+@pytest.fixture
+def puppet():
+    return Puppet()
+
+
+@pytest.fixture
+def open_window(qtbot, monkeypatch, puppet, recorder):
+    """Opens the real window on a machine whose one camera is the puppet. It must leave no thread behind."""
+
+    def source(name, **options):
+        if name.startswith("camera:"):
+            raise SourceError(name, "there is no such camera")
+        return puppet.source if name in (PUPPET, "camera") else open_source(name, **options)
+
+    monkeypatch.setattr("app.engine.open_source", source)
+    monkeypatch.setattr(
+        "app.window.session.known_sources", lambda: [Choice(PUPPET, "Puppet"), Choice(DEMO, "Demo")]
+    )
+    threads, windows = set(threading.enumerate()), []
+
+    def opened(name=PUPPET, **choices):
+        windows.append(window := MainWindow(Session(name, **choices)))
+        window.session.stepped.connect(puppet.notice)
+        window.resize(1280, 720)
+        window.show()
+        window.session.begin()
+        until(lambda: window.session.sources)
+        settle(window)
+        return window
+
+    yield opened
+    for window in windows:
+        puppet.end()
+        window.close()
+        window.session.close()
+        window.deleteLater()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    # Threads that Qt or a library started in native code are listed for ever, as dummies.
+    assert not [t for t in set(threading.enumerate()) - threads if not isinstance(t, threading._DummyThread)]
+    assert not recorder.down
+
+
+@pytest.fixture
+def answer(monkeypatch):
+    """What the user gives the next dialog that asks for a name or a file."""
+
+    def give(text):
+        monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: (str(text), True))
+        monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_, **__: (str(text), ""))
+        monkeypatch.setattr(QFileDialog, "exec", lambda dialog: dialog.selectFile(str(text)) or True)
+
+    return give
