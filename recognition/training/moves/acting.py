@@ -168,6 +168,15 @@ def pushing(rng: Generator) -> Routine:
     return (Key(0.55, near), *keys[: len(keys) - pick(rng, 0, 1)], Key(0.6, STAND))
 
 
+def pressing_a_button(rng: Generator) -> Routine:
+    """Straight from the side, so only the hand's leaving shows that it was not about to draw."""
+    up = rng.uniform(-0.35, 0.1)
+    near = Pose(right_arm=((0.2, up - rng.uniform(0.4, 1), -0.7), (-0.05, up + 0.4, -1)))
+    far = Pose(right_arm=((0.1, up - 0.15, -1), (-0.1, up + 0.15, -1)))
+    press = Key(rng.uniform(0.25, 0.5), far), Key(rng.uniform(0.05, 0.4), far), Key(0.3, near, "push")
+    return Key(0.5, near), *press, Key(0.5, STAND)
+
+
 def throwing(rng: Generator) -> Routine:
     back = pick(
         rng,
@@ -238,5 +247,5 @@ def as_in_the_gallery(rng: Generator) -> Routine:
 
 ACTS: tuple[Act, ...] = (
     *(boxing, boxing, kicking, jumping, jumping_jacks, swiping, clapping, pushing, throwing, waving, running),
-    *(posing, posing, as_in_the_gallery, as_in_the_gallery),
+    *(pressing_a_button, posing, posing, as_in_the_gallery, as_in_the_gallery),
 )

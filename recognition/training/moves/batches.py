@@ -10,9 +10,9 @@ from torch.utils.data import IterableDataset
 from recognition.features import Features
 from recognition.moves import RATE
 from recognition.training.moves.clips import Clip
-from recognition.training.moves.corpus import FIGURE
 from recognition.training.moves.sensors import sense
-from recognition.training.moves.streams import Composer
+from recognition.training.moves.situations import any_situation
+from recognition.training.moves.streams import Chains
 
 Batch = tuple[Tensor, Tensor, Tensor]
 """Features, answers and motions, each (streams, steps, ...)."""
@@ -24,14 +24,14 @@ AT_ONCE = 128
 
 class Batches(IterableDataset[Batch]):
     def __init__(self, clips: list[Clip], streams: int, acted_share: float) -> None:
-        self.motions = sorted({clip.motion for clip in clips if clip.person != FIGURE} - {"precog"})
-        self._composer, self._streams = Composer(clips, self.motions, acted_share), streams
+        self._chains, self._streams = Chains(clips, acted_share), streams
+        self.motions = self._chains.motions
         self._biases = [[clip.bias for clip in clips if clip.webcam == webcam] for webcam in (False, True)]
 
     def __iter__(self) -> Iterator[Batch]:
         rng = np.random.default_rng(int(torch.randint(2**62, ())))  # torch seeds each worker apart
         while True:
-            streams = [self._composer.compose(STEPS, rng) for _ in range(max(AT_ONCE, self._streams))]
+            streams = [any_situation(self._chains, STEPS, rng) for _ in range(max(AT_ONCE, self._streams))]
             biases = [self._biases[rng.integers(2)] for _ in streams]
             sensed = [
                 sense(s, some[rng.integers(len(some))], rng) for s, some in zip(streams, biases, strict=True)

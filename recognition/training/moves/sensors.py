@@ -11,6 +11,7 @@ from recognition.training.moves.streams import LEG_COLUMNS, Stream
 
 _SHINS = [J.LEFT_ANKLE, J.RIGHT_ANKLE]
 _LEGS = [J.LEFT_KNEE, J.RIGHT_KNEE, *_SHINS]
+_READ = [*range(J.LEFT_SHOULDER, J.LEFT_FOOT), *range(J.RIGHT_HIP, J.RIGHT_FOOT)]
 
 
 def sense(stream: Stream, bias: Array, rng: Generator) -> tuple[Array, Array]:
@@ -40,8 +41,8 @@ def sense(stream: Stream, bias: Array, rng: Generator) -> tuple[Array, Array]:
     if rng.random() < 0.25:
         _lose_track(bones, rng)
     joints = b.to_joints(bones)
-    jitter = rng.choice([0.001, 0.003, 0.008, 0.02], p=[0.45, 0.3, 0.15, 0.1])
-    joints += (rng.random(joints.shape, np.float32) - 0.5) * np.float32(3.5 * jitter * rng.uniform(0.6, 1.15))
+    jitter = rng.choice([0.001, 0.003, 0.008, 0.02], p=[0.42, 0.3, 0.15, 0.13]) * rng.uniform(0.6, 1.25)
+    joints[:, _READ] += np.float32(jitter) * rng.standard_normal((steps, len(_READ), 3), np.float32)
     return _drop_frames(joints, rng), confidence
 
 
@@ -97,6 +98,6 @@ def _drop_frames(joints: Array, rng: Generator) -> Array:
     """A slower camera and a few hiccups, with the gaps bridged as the resampler does."""
     steps = np.arange(len(joints))
     kept = np.arange(0, len(joints) - 1, rng.choice([1, 1.3, 2, 3], p=[0.55, 0.15, 0.2, 0.1]))
-    for start in rng.integers(1, len(joints), rng.choice([0, 4], p=[0.7, 0.3])):
-        kept = kept[(kept < start) | (kept > start + rng.integers(2, 7))]
+    for start in rng.integers(1, len(joints), rng.choice([0, 6], p=[0.65, 0.35])):
+        kept = kept[(kept < start) | (kept > start + rng.integers(2, 8))]
     return b.at(b.at(joints, kept), np.interp(steps, kept, np.arange(len(kept))))

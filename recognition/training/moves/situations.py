@@ -1,0 +1,137 @@
+"""The ways in which people play, and the ways in which they are only in the room."""
+
+import numpy as np
+from numpy.random import Generator
+
+from capture.figure.poses import Pose, joints_of
+from capture.skeleton import Array
+from recognition.moves import MOVES, RATE
+from recognition.training.moves import bones as b
+from recognition.training.moves.acting import IDLE_ARMS, pick
+from recognition.training.moves.clips import COLUMN, IT, NOT_IT, UNSURE
+from recognition.training.moves.everyday import SEATED
+from recognition.training.moves.streams import LEG_COLUMNS, NO_MOTION, Chains, Choice, Stream, ease
+
+
+def _still(pose: Pose) -> Array:
+    return b.to_bones(joints_of(pose.vectors()[None]))[0]
+
+
+_HANGING, _SEATED = _still(Pose())[b.ARMS], _still(SEATED)[b.LEGS]
+_IDLE = [_still(Pose(right_arm=arm).both_sides())[b.ARMS] for arm in IDLE_ARMS]
+_LEANS = [COLUMN["lean_left"], COLUMN["lean_right"]]
+
+
+def playing(chains: Chains, steps: int, rng: Generator, choice: Choice = "any") -> Stream:
+    stream = chains(choice, steps, rng)
+    if rng.random() < 0.3:
+        _keep_arms_up(stream, rng)
+    if rng.random() < 0.1:
+        _lean_meanwhile(stream, rng)
+    return stream
+
+
+def seated(chains: Chains, steps: int, rng: Generator) -> Stream:
+    stream = playing(chains, steps, rng, "arms")
+    bones = stream.bones
+    bones[:, b.LEGS] = _SEATED + rng.normal(0, 0.07, (4, 3)) + 0.1 * (bones[:, b.LEGS] - bones[0, b.LEGS])
+    bones[:, b.ROOT] *= 0.15
+    bones[:, b.UPPER_BODY] = b.turn(bones[:, b.UPPER_BODY], 0, rng.uniform(-0.1, 0.25))
+    return stream
+
+
+def running_meanwhile(chains: Chains, steps: int, rng: Generator) -> Stream:
+    stream, legs = playing(chains, steps, rng, "arms"), chains("run", steps, rng)
+    for part in (b.ROOT, b.HIPS, b.LEGS):
+        stream.bones[:, part] = legs.bones[:, part]
+    stream.answers[:, LEG_COLUMNS] = legs.answers[:, LEG_COLUMNS]
+    stream.motions[:] = NO_MOTION
+    return stream
+
+
+def waiting(chains: Chains, steps: int, rng: Generator) -> Stream:
+    """Stock still before a noisy sensor."""
+    stream = chains("arms", 1, rng)
+    joints = b.to_joints(stream.bones)
+    joints = joints + rng.normal(0, rng.uniform(0.005, 0.026), (steps, *joints.shape[1:])).astype(np.float32)
+    answers = np.where(stream.answers < 0, NOT_IT, UNSURE).astype(np.float32).repeat(steps, axis=0)
+    return Stream(b.to_bones(joints), answers, np.full(steps, NO_MOTION))
+
+
+def roaming(chains: Chains, steps: int, rng: Generator, choice: Choice = "any") -> Stream:
+    """Someone who is on their way somewhere, or turned away, is not playing."""
+    stream, walk, legs = chains(choice, steps, rng), chains("walk", steps, rng), 3 + steps // 30
+    knots = np.cumsum(rng.uniform(30, 110, legs)) - rng.uniform(110, 160)
+    edges = np.stack([knots, knots + rng.uniform(10, 25, legs)], axis=1).ravel()
+
+    def wander(values: Array) -> Array:
+        return np.interp(np.arange(steps), edges[1:], values.repeat(2)[:-1]).astype(np.float32)
+
+    moving, towards_sensor = rng.random(legs) < 0.6, rng.random(legs) < 0.35
+    headings = np.where(towards_sensor, rng.normal(0, 0.25, legs), rng.uniform(-np.pi, np.pi, legs))
+    heading, pace = wander(np.unwrap(headings)), wander(moving * rng.uniform(0.4, 1.3, legs))
+    walking, bones = wander(moving), stream.bones
+    parts = slice(None) if rng.random() < 0.7 else [b.ROOT, b.HIPS, *b.THIGHS, *b.SHINS]
+    bones[:, parts] += walking[:, None, None] * (walk.bones[:, parts] - bones[:, parts])
+    bones[:, 1:] = b.turn(bones[:, 1:], 1, heading)
+    bones[:, b.ROOT, ::2] -= np.cumsum(pace * np.stack([np.sin(heading), np.cos(heading)]), axis=1).T / RATE
+
+    facing = np.cos(heading)
+    doubtful = np.convolve((walking > 0) | (facing < 0.8), np.ones(12))[:steps] > 0
+    stream.answers[doubtful] = stream.answers[doubtful].clip(max=UNSURE)
+    stream.answers[(pace > 0.3) | (facing < 0.5)] = NOT_IT
+    stream.motions[doubtful] = NO_MOTION
+    return stream
+
+
+def bustling(chains: Chains, steps: int, rng: Generator) -> Stream:
+    """Hasty chores, with arms that flail and limbs that a coat hides from the sensor."""
+    haste = rng.uniform(1, 3)
+    length = int(steps * haste) + 1
+    if rng.random() < 0.4:
+        bones = roaming(chains, length, rng, "chores").bones
+    else:
+        bones = chains("chores", length, rng).bones
+        for arm in (slice(4, 7), slice(7, 10)) if rng.random() < 0.8 else ():
+            flail = chains("any", length, rng).bones[:: pick(rng, 1, -1), arm]
+            bones[:, arm] += rng.uniform(0.3, 1) * (flail - bones[:, arm])
+        bones[:, 1:] = b.turn(bones[:, 1:], 1, rng.normal(0, 0.5))
+    bones = b.at(bones, np.arange(steps) * haste)
+    unrest = (b.drift((steps, b.BONES, 1), rng.uniform(5, 25), rng) + rng.uniform(-0.3, 0.8)).clip(0.1, 1.5)
+    spread = np.array([0.012, 0.012, 0.02, 0.04, *[0.08, 0.1, 0.035] * 2, *[rng.uniform(0.01, 0.09)] * 4])
+    bones += b.drift(bones.shape, rng.uniform(1, 4), rng) * unrest * spread[:, None] * rng.uniform(0.5, 1.3)
+    for _ in range(rng.integers(4)):  # a hem or a sleeve is taken for a leg, which jumps there and stays
+        start, leg = rng.integers(steps), pick(rng, slice(10, 12), slice(12, 14))
+        bones[start : start + rng.integers(2, 15), leg] += rng.normal(0, 0.17, (2, 3)).astype(np.float32)
+    answers = np.full((steps, len(MOVES)), NOT_IT, np.float32)
+    answers[:, COLUMN["bow"] :] *= 0.1  # these postures may well be true for a moment
+    return Stream(bones, answers, np.full(steps, NO_MOTION))
+
+
+_ODDS = {playing: 0.6, seated: 0.09, running_meanwhile: 0.05, waiting: 0.02, roaming: 0.12, bustling: 0.12}
+
+
+def any_situation(chains: Chains, steps: int, rng: Generator) -> Stream:
+    return list(_ODDS)[rng.choice(len(_ODDS), p=list(_ODDS.values()))](chains, steps, rng)
+
+
+def _keep_arms_up(stream: Stream, rng: Generator) -> None:
+    """Wherever an arm would hang, hold it in a guard or some other habit instead."""
+    arms = stream.bones[:, b.ARMS].reshape(-1, 2, 3, 3)
+    drop = -(arms[:, :, :2, 1] / b.lengths(arms)[:, :, :2, 0]).mean(axis=2)
+    hanging = np.interp(drop, (0.25, 0.9), (0, 1)).astype(np.float32).repeat(3, axis=1)[..., None]
+    size = b.lengths(stream.bones[:1, b.ARMS]) / b.lengths(_HANGING)
+    idle = pick(rng, *_IDLE) + rng.normal(0, 0.09, (6, 3)) * b.lengths(_HANGING)
+    stream.bones[:, b.ARMS] += hanging * size * (idle - _HANGING)
+
+
+def _lean_meanwhile(stream: Stream, rng: Generator) -> None:
+    """A hold and a tap can be true at once."""
+    steps, ramp, side = len(stream.bones), ease(int(rng.integers(8, 20))), rng.integers(2)
+    before, during = np.zeros(rng.integers(20, steps // 2)), np.ones(rng.integers(30, steps // 2))
+    tilt = np.concatenate([before, ramp, during, ramp[::-1], np.zeros(steps)])[:steps]
+    angle = tilt * rng.uniform(0.19, 0.45) * (1 - 2 * side)
+    stream.bones[:, b.UPPER_BODY] = b.turn(stream.bones[:, b.UPPER_BODY], 2, angle)
+    plain = (stream.answers[:, [*_LEANS, COLUMN["bow"], *LEG_COLUMNS[:2]]] < 0).all(axis=1)
+    stream.answers[np.ix_(tilt > 0.3, _LEANS)] = UNSURE
+    stream.answers[(tilt == 1) & plain, _LEANS[side]] = IT
