@@ -23,6 +23,7 @@ _BODY_WORDS = _HEADER_WORDS + JOINTS * _JOINT_WORDS
 _JOINT_LINES = _HEADER_WORDS + _JOINT_WORDS * np.arange(JOINTS)
 _COORDINATES = (_JOINT_WORDS * np.arange(JOINTS)[:, None] + np.arange(3)).ravel()
 _DECIMALS = 10
+_PADDING = _DECIMALS + 4  # so that a number's whole span can be read at the very end
 _PLACE_VALUES = np.array([1, 0, *0.1 ** np.arange(1, _DECIMALS + 1)], np.float32)  # the 0 is the point's
 
 
@@ -39,7 +40,7 @@ class Sightings:
 
 class _Words:
     def __init__(self, text: bytes) -> None:
-        self._text = b"".join((b" ", text, b" " * (_DECIMALS + 4)))
+        self._text = b"".join((b" ", text, b" " * _PADDING))
         self._bytes = np.frombuffer(self._text, np.uint8)
         inked = self._bytes > ord(" ")
         self.offsets = np.flatnonzero(inked[1:] > inked[:-1])
@@ -47,6 +48,9 @@ class _Words:
     def __getitem__(self, index: int) -> bytes:
         start = self.offsets.item(index)
         return self._text[start : start + 40].split(None, 1)[0]
+
+    def text_from(self, index: int) -> bytes:
+        return self._text[self.offsets[index] : -_PADDING] if index < len(self.offsets) else b""
 
     def letters(self, indices: Array, place: int = 0) -> Array:
         return self._bytes[1 + place :].take(self.offsets.take(indices))
@@ -80,27 +84,28 @@ def recognises(head: str) -> bool:
 def read_sightings(path: Path) -> Iterator[Sightings]:
     """The file, a block at a time. The frames before any damage come first, and then the error."""
     with path.open("rb") as file:
-        text = file.read(BLOCK_BYTES).removeprefix(codecs.BOM_UTF8)
-        if not (header := re.match(rb"\s*(\d{1,9})(?!\S)", text)):
+        words = _Words(file.read(BLOCK_BYTES).removeprefix(codecs.BOM_UTF8))
+        if not (len(words.offsets) and words[0].isdigit()):
             raise SourceError(path, "it does not begin with a count of frames")
-        text, frames, done = text[header.end() :], int(header[1]), 0
+        frames, done, used = int(words[0]), 0, 1
         while done < frames:
-            more = file.read(BLOCK_BYTES)
-            words = _Words(text)
             # Until the end of the file, the last word may go on in the next block.
-            sightings, used = _whole_frames(words, len(words.offsets) - bool(more), frames - done)
+            sightings, used = _whole_frames(
+                words, used, len(words.offsets) - bool(file.peek()), frames - done
+            )
             if not sightings.counts:
                 raise SourceError(path, f"frame {done + 1} is damaged or cut off")
             yield sightings
             done += len(sightings.counts)
-            text = (text[words.offsets[used] :] if used < len(words.offsets) else b" ") + more
+            if done < frames:
+                words, used = _Words(words.text_from(used) + file.read(BLOCK_BYTES)), 0
 
 
-def _whole_frames(words: _Words, available: int, most: int) -> tuple[Sightings, int]:
-    """The sound frames at the start of `words`, and how many words they take."""
+def _whole_frames(words: _Words, start: int, available: int, most: int) -> tuple[Sightings, int]:
+    """The sound frames from word `start` on, and the word after them."""
     counts: list[int] = []
     bodies: list[int] = []
-    used = 0
+    used = start
     while len(counts) < most and used < available and (count := words[used]).isdigit():
         end = used + 1 + int(count) * _BODY_WORDS
         if end > available:
@@ -117,7 +122,7 @@ def _whole_frames(words: _Words, available: int, most: int) -> tuple[Sightings, 
         confidence = CONFIDENCE_OF_STATE.take(words.letters(lines + _JOINT_WORDS - 1) - ord("0"))
         return Sightings(counts, [int(words[body]) for body in bodies], joints, confidence), used
     except (ValueError, IndexError):
-        return _whole_frames(words, available, len(counts) // 2)
+        return _whole_frames(words, start, available, len(counts) // 2)
 
 
 def open_ntu(path: Path) -> Source:

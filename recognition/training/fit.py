@@ -90,6 +90,7 @@ def fit(recipe: Recipe, clips: Clips, folder: Path, hardware: Hardware, pretrain
     with warnings.catch_warnings():
         # Advice about loaders and logging that does not apply, and Lightning's own deprecations.
         warnings.filterwarnings("ignore", module="lightning")
+        warnings.filterwarnings("ignore", "Grad strides do not match")  # DDP, about axes of length 1
         trainer.fit(learner, ckpt_path=checkpoint if checkpoint.exists() else None)
     if trainer.is_global_zero:
         run.draw_curves(learner.history)
