@@ -70,8 +70,8 @@ def _hands(body: Body) -> list[float]:
 
 
 def _mismatch(person: Person, body: Body, time: float) -> float:
-    if body.sensor_id is not None and body.sensor_id == person.body.sensor_id:
-        return -1
+    if body.sensor_id is not None and person.body.sensor_id is not None:
+        return -1 if body.sensor_id == person.body.sensor_id else math.inf
     step = math.dist(place_of(body), person.place)
     # Of two who were near, the one seen last is likelier: a passer-by hides whoever is behind.
     return step + (time - person.seen) if step < FARTHEST_STEP else math.inf

@@ -29,9 +29,10 @@ class Source:
 
 def timed(stamped: Iterable[tuple[float | None, Item]]) -> Iterator[tuple[float, Item]]:
     """Count time from the first item, and keep it rising where stamps are missing, repeat or fall back."""
-    now, step, origin = -USUAL_STEP, USUAL_STEP, None
+    now, step, origin, last, repeats = -USUAL_STEP, USUAL_STEP, None, None, 0
     for stamp, item in stamped:
-        if stamp is None:
+        last, repeats = stamp, repeats + 1 if stamp == last else 0
+        if stamp is None or repeats > 3:  # no clock, or one that has stopped
             now += step
         elif origin is None or not -0.5 < stamp - origin - now < LONGEST_STEP:  # a new clock
             now += step

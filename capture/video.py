@@ -1,5 +1,6 @@
 """Video files, decoded with PyAV."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,15 +10,20 @@ from av.container import InputContainer
 from av.stream import Disposition
 from av.video.reformatter import VideoReformatter
 
+from capture.ahead import ahead, cores
 from capture.errors import SourceError
-from capture.pose.estimator import estimate_poses
-from capture.skeleton import Array
+from capture.pose.estimator import with_poses
+from capture.skeleton import Array, Frame
 from capture.source import Frames, Source, timed
 
 LARGEST_SIDE = 8192
-WORKING_SIDE = 1280
+WORKING_SIDE = 1920
 """Larger pictures are shrunk to this: the pose network sees 256 pixels of a person in any case."""
+MOST_THREADS = 4
+SLACK = 0.15
+"""Seconds by which a whole video may fall short of the length that it states."""
 
+_CLOCK = r"(\d+):(\d+):(\d+\.?\d*)"
 _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
 
@@ -26,7 +32,11 @@ def open_video(path: Path, *, mirrored: bool = False, people: int = 1) -> Source
         duration = _duration(container, picture_track(container, path))
 
     def frames() -> Frames:
-        yield from estimate_poses(pictures(path), mirrored=mirrored, people=people)
+        decoded = ahead(Frame(time, picture=picture) for time, picture in pictures(path))
+        # A camera keeps to one thread, to leave a game the rest. A file is wanted as fast as can be.
+        return ahead(
+            with_poses(decoded, mirrored=mirrored, people=people, threads=min(cores(), MOST_THREADS))
+        )
 
     return Source(str(path), "webcam", frames, duration)
 
@@ -35,18 +45,45 @@ def pictures(path: Path) -> Iterator[tuple[float, Array]]:
     """Each picture upright, in RGB, with its time. Damage is raised after the pictures before it."""
     time, step, count = 0.0, 0.0, 0
     with _open(path) as container:
-        stream, reformatter = picture_track(container, path), VideoReformatter()
-        promised = _duration(container, stream)
+        track, reformatter = picture_track(container, path), VideoReformatter()
+        promised, listed = _duration(container, track), track.frames
+        if track.width * track.height > 1280 * 720:
+            track.thread_type = "AUTO"
         try:
-            for now, frame in timed((frame.time, frame) for frame in container.decode(stream)):
-                time, step, count = now, now - time, count + 1
-                yield time, upright(frame, stream, reformatter)
-        except av.FFmpegError as error:
+            for now, frame in timed((frame.time, frame) for frame in _decoded(container, track)):
+                lasts = float(frame.duration * (frame.time_base or 0))
+                time, step, count = now, max(now - time, lasts), count + 1
+                yield time, upright(frame, track, reformatter)
+        except (av.FFmpegError, _Spoiled) as error:
             raise SourceError(path, f"the video is damaged or cut off after {time:.1f} s") from error
+        is_gif = container.format.name == "gif"
     if not count:
         raise SourceError(path, "the video has no frames that can be decoded")
-    if promised and promised - time > max(0.5, 3 * step) and count != stream.frames:
+    if promised and promised - time > max(SLACK, 4 * step) and count != listed:
         raise SourceError(path, f"the video is cut off after {time:.1f} s of {promised:.1f} s")
+    if is_gif and not _has_gif_trailer(path):
+        raise SourceError(path, f"the video is damaged or cut off after {time:.1f} s")
+
+
+class _Spoiled(Exception):
+    """The decoder had to make up part of a picture, and a made-up body could make a move."""
+
+
+def _decoded(container: InputContainer, track: av.VideoStream) -> Iterator[av.VideoFrame]:
+    started = False
+    for frame in container.decode(track):
+        if frame.is_corrupt and started:
+            raise _Spoiled
+        if not frame.is_corrupt:  # a capture of a broadcast may well begin in mid-picture
+            started = True
+            yield frame
+
+
+def _has_gif_trailer(path: Path) -> bool:
+    """A GIF states no length, so only its last bytes show that it is whole."""
+    with path.open("rb") as file:
+        file.seek(max(path.stat().st_size - 256, 0))
+        return file.read().rstrip(b"\0\r\n").endswith(b"\0;")
 
 
 def _open(path: Path) -> InputContainer:
@@ -68,19 +105,18 @@ def picture_track(container: InputContainer, name: object) -> av.VideoStream:
     return tracks[0]
 
 
-def _duration(container: InputContainer, stream: av.VideoStream) -> float | None:
+def _duration(container: InputContainer, track: av.VideoStream) -> float | None:
     """The length of the picture track, which a sound track may outlast."""
-    if stream.duration and stream.time_base:
-        return float(stream.duration * stream.time_base)
-    start = float((stream.start_time or 0) * (stream.time_base or 0))
-    if end := stream.metadata.get("DURATION"):  # Matroska and WebM
-        hours, minutes, seconds = map(float, end.split(":"))
+    tick, formats = float(track.time_base or 0), container.format.name.split(",")
+    start, alone = (track.start_time or 0) * tick, len(container.streams) == 1
+    if "avi" in formats:
+        return track.frames * tick or None  # its `duration` shrinks with a file that is cut off
+    if "matroska" in formats and (end := re.fullmatch(_CLOCK, track.metadata.get("DURATION", ""))):
+        hours, minutes, seconds = map(float, end.groups())
         return hours * 3600 + minutes * 60 + seconds - start
-    return (
-        container.duration / av.time_base - start
-        if container.duration and len(container.streams) == 1
-        else None
-    )
+    if track.duration and (alone or {"mp4", "mpegts"} & {*formats}):  # elsewhere it may be the whole file's
+        return track.duration * tick
+    return container.duration / av.time_base - start if container.duration and alone else None
 
 
 def upright(frame: av.VideoFrame, track: av.VideoStream, reformatter: VideoReformatter) -> Array:
@@ -88,6 +124,12 @@ def upright(frame: av.VideoFrame, track: av.VideoStream, reformatter: VideoRefor
     width, height = frame.width * float(track.sample_aspect_ratio or 1), frame.height
     shrink = min(1.0, WORKING_SIDE / max(width, height))
     size = max(round(width * shrink), 1), max(round(height * shrink), 1)
-    picture = reformatter.reformat(frame, *size, format="rgb24").to_ndarray()
+    if shrink < 1:
+        # Shrinking first, and changing colours after, takes a quarter of the time of doing both at once.
+        even = (side + side % 2 for side in size)
+        small = reformatter.reformat(frame, *even, format="yuv420p", interpolation="FAST_BILINEAR", threads=1)
+        picture = small.to_ndarray(format="rgb24", threads=1)
+    else:
+        picture = reformatter.reformat(frame, *size, format="rgb24", threads=1).to_ndarray()
     turns = round(frame.rotation / 90) % 4
     return cv2.rotate(picture, _TURNS[turns]) if turns else picture

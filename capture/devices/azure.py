@@ -73,8 +73,9 @@ def _connect(k4a: Any) -> Connection:
     cause = "the sensor is busy; close the other program that uses it"
     try:
         with ExitStack() as cleanup:
-            device = k4a.start_device(config=settings)
+            device = k4a.Device()
             cleanup.callback(device.close)
+            device.start(settings)
             cause = "the body tracker will not start; update the graphics driver"
             tracker = k4a.start_body_tracker()
             cleanup.callback(_stop, k4a, tracker)

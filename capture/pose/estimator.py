@@ -1,6 +1,5 @@
 """Following people from picture to picture."""
 
-import itertools
 import math
 from collections.abc import Iterable
 from contextlib import closing
@@ -10,8 +9,9 @@ import cv2
 import numpy as np
 
 from capture.layouts import HALF_TURN, MEDIAPIPE
-from capture.players import Players
+from capture.players import RESERVED_FOR, Players
 from capture.pose import placement
+from capture.pose.identity import Identities, Sighting
 from capture.pose.networks import Detector, Landmarker, Landmarks, Region, views
 from capture.pose.smoothing import OneEuro
 from capture.skeleton import Array, Body, Frame
@@ -19,8 +19,9 @@ from capture.source import Frames
 
 GLANCE_EVERY = 0.2
 """Seconds between looks at a bystander or an empty room. Just after a loss, every picture is searched."""
-SEARCH_FOR_PLAYER, SEARCH_FOR_BYSTANDER = 0.4, 1.0
-"""Seconds between searches for one more, while someone is in view."""
+SEARCH_FOR_LOST, SEARCH_FOR_PLAYER, SEARCH_FOR_BYSTANDER = 0.3, 0.8, 2.0
+"""Seconds between searches for one more, while someone is in view. A search costs as much as a frame."""
+IDENTIFY_EVERY = 0.09  # seconds
 MOST_BYSTANDERS = 3
 LIKELY, SURE = 0.5, 0.99
 """The landmark network's scores. Searching harder than MediaPipe does turns up chairs, so it must be sure."""
@@ -31,14 +32,20 @@ class _Person:
     body: Body
     pixels: Array
 
-    def __init__(self, sensor_id: int, region: Region) -> None:
-        self.sensor_id, self.region = sensor_id, region
+    def __init__(self, region: Region) -> None:
+        self.region = region
+        self.sensor_id: int | None = None
+        self.identified = -math.inf
         self.time, self.leap = -math.inf, math.inf
         """When they were last looked at, and by what part of its size their region had changed."""
         # MediaPipe's own filter settings.
         self._pixels, self._world, self._framing = OneEuro(0.05, 80), OneEuro(0.1, 40), OneEuro(0.01, 10)
         self._visibility: Array | None = None
         self._distance: float | None = None
+
+    def rename(self, sensor_id: int) -> None:
+        self.sensor_id, self.identified = sensor_id, self.time
+        self.body = replace(self.body, sensor_id=sensor_id)
 
     def follow(self, found: Landmarks, time: float, size: Array) -> None:
         elapsed, before = min(max(time - self.time, 1e-3), 1.0), self.region
@@ -68,22 +75,25 @@ class _Person:
 class PoseEstimator:
     """Follows the players in every picture, and bystanders just often enough to tell them from players."""
 
-    def __init__(self, people: int = 1) -> None:
+    def __init__(self, people: int = 1, threads: int = 1) -> None:
         self._wanted, self._players = people, Players(people)
-        self._detect, self._landmarks = Detector(), Landmarker()
+        self._detect, self._landmarks = Detector(threads), Landmarker(threads)
         self._people: list[_Person] = []
         self._playing: set[int | None] = set()
-        self._ids = itertools.count(1)
+        self._identify = Identities()
         self._searched = self._lost = -math.inf
         self._turn = 0
 
     def __call__(self, picture: Array, time: float) -> tuple[Body, ...]:
         followed, self._people = self._people, []
+        seen = self._playing & {person.sensor_id for person in followed}
         for person in followed:
             if person.sensor_id not in self._playing and time - person.time < GLANCE_EVERY - 1e-3:
                 self._people.append(person)
-            elif not self._follow(person, picture, time) and person.sensor_id in self._playing:
-                self._lost = time
+            else:
+                self._follow(person, picture, time)
+        if seen - {person.sensor_id for person in self._people}:
+            self._lost = time
         if time - self._searched >= self._search_interval(time) - 1e-3:
             self._search(picture, time)
         bodies = tuple(person.body for person in self._people)
@@ -101,7 +111,7 @@ class PoseEstimator:
                 least_score = SURE if count or view is not choices[0] else LIKELY
                 for region in self._detect(picture, view, [person.pixels for person in self._people]):
                     if not self._twin(region):
-                        self._follow(_Person(next(self._ids), region), picture, time, least_score)
+                        self._follow(_Person(region), picture, time, least_score)
                 found = len(self._people) > count
 
     def _search_interval(self, time: float) -> float:
@@ -109,20 +119,24 @@ class PoseEstimator:
             return 0.0
         if not self._people:
             return GLANCE_EVERY
-        return SEARCH_FOR_PLAYER if len(self._playing) < self._wanted else SEARCH_FOR_BYSTANDER
+        if len(self._playing) == self._wanted:
+            return SEARCH_FOR_BYSTANDER
+        return SEARCH_FOR_LOST if time - self._lost < RESERVED_FOR else SEARCH_FOR_PLAYER
 
-    def _follow(self, person: _Person, picture: Array, time: float, least_score: float = LIKELY) -> bool:
+    def _follow(self, person: _Person, picture: Array, time: float, least_score: float = LIKELY) -> None:
         found = self._landmarks(picture, person.region, least_score)
         if found is None:
-            return False
+            return
         person.follow(found, time, np.array(picture.shape[1::-1]))
         if twin := self._twin(person.region):
             # Two have met on one body. It belongs to whichever has not leapt there.
             if twin.leap <= person.leap:
-                return False
+                return
             self._people.remove(twin)
+        if person.sensor_id is None or time - person.identified >= IDENTIFY_EVERY:
+            sighting = Sighting.of(picture, person.pixels, person.region, time)
+            person.rename(self._identify(sighting, person.sensor_id, {p.sensor_id for p in self._people}))
         self._people.append(person)
-        return True
 
     def _twin(self, region: Region) -> _Person | None:
         """Whoever is already followed in that region."""
@@ -132,10 +146,10 @@ class PoseEstimator:
         return None
 
 
-def with_poses(frames: Frames, *, mirrored: bool, people: int) -> Frames:
+def with_poses(frames: Frames, *, mirrored: bool, people: int, threads: int = 1) -> Frames:
     """The frames, with the bodies that are found in their pictures."""
     with closing(frames):
-        estimator = PoseEstimator(people)
+        estimator = PoseEstimator(people, threads)
         for frame in frames:
             if frame.picture is None:
                 yield frame

@@ -53,7 +53,9 @@ class Landmarks:
 
 
 @cache
-def _network(file: str, outputs: tuple[str, ...], mean: float, scale: float) -> ov.CompiledModel:
+def _network(
+    file: str, outputs: tuple[str, ...], mean: float, scale: float, threads: int
+) -> ov.CompiledModel:
     # Only the files are needed; importing MediaPipe would take a second and 100 MB.
     package = find_spec("mediapipe")
     assert package and package.origin
@@ -62,7 +64,7 @@ def _network(file: str, outputs: tuple[str, ...], mean: float, scale: float) -> 
     steps = ov.preprocess.PrePostProcessor(needed)
     steps.input().tensor().set_element_type(ov.Type.u8)
     steps.input().preprocess().convert_element_type(ov.Type.f32).mean(mean).scale(scale)
-    return compile_network(steps.build())
+    return compile_network(steps.build(), threads)
 
 
 def _sigmoid(logits: Array) -> Array:
@@ -96,8 +98,9 @@ def views(picture: Array) -> list[Region]:
 
 
 class Detector:
-    def __init__(self) -> None:
-        network = _network("pose_detection/pose_detection.tflite", ("Identity", "Identity_1"), 127.5, 127.5)
+    def __init__(self, threads: int = 1) -> None:
+        outputs = ("Identity", "Identity_1")
+        network = _network("pose_detection/pose_detection.tflite", outputs, 127.5, 127.5, threads)
         self._request = network.create_infer_request()
         self._input = self._request.get_input_tensor().data[0]
         self._anchors = _anchors()
@@ -136,9 +139,9 @@ def _overlap(centres: Array, sizes: Array, best: int) -> Array:
 
 
 class Landmarker:
-    def __init__(self) -> None:
+    def __init__(self, threads: int = 1) -> None:
         outputs = ("Identity", "Identity_1", "Identity_3", "Identity_4")  # all but the costly mask
-        network = _network("pose_landmark/pose_landmark_full.tflite", outputs, 0.0, 255.0)
+        network = _network("pose_landmark/pose_landmark_full.tflite", outputs, 0.0, 255.0, threads)
         self._request = network.create_infer_request()
         self._input = self._request.get_input_tensor().data[0]
 

@@ -1,0 +1,28 @@
+"""Working through a file on a second core, a few items ahead of whoever asks for them."""
+
+import os
+from collections import deque
+from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+from capture.source import Item
+
+DEPTH = 3
+
+
+def cores() -> int:
+    """How many this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def ahead(items: Generator[Item, None, None]) -> Generator[Item, None, None]:
+    """The same items in the same order, with a failure raised after those that came before it."""
+    if cores() == 1:
+        yield from items
+        return
+    with closing(items), ThreadPoolExecutor(1, "ahead") as worker:
+        coming = deque(worker.submit(next, items, None) for _ in range(DEPTH))
+        while (item := coming.popleft().result()) is not None:
+            coming.append(worker.submit(next, items, None))
+            yield item
