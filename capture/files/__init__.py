@@ -24,7 +24,7 @@ def open_skeletons(path: Path) -> Source | None:
         return clips.open_utd_mhad(path)
     if head.startswith("\ufffd\ufffd") and head[2:40].count("\0") > 15:
         raise SourceError(path, "the text is UTF-16; save it as UTF-8")
-    if _BINARY.search(head):
+    if _BINARY.search(head) or head.startswith("YUV4MPEG2"):
         return None
     if head.lstrip().startswith("{"):
         return clips.open_nw_ucla(path)

@@ -10,8 +10,8 @@ from capture.layouts import KINECT_V1
 from capture.skeleton import Array, Body, Frame
 from capture.source import USUAL_STEP, Frames, Source
 
-LARGEST_FILE = 64 * 2**20
-LONGEST_CLIP = 108_000  # frames: an hour
+LARGEST_FILE = 8 * 2**20
+LONGEST_CLIP = 18_000  # frames: ten minutes
 _HEAD_FIRST = [3, 2, 1, 0, *range(4, 20)]
 
 

@@ -20,6 +20,9 @@ JOINT_NAMES = ["hipcenter", "spine", "shouldercenter", "head"] + [
 ]
 LONGEST_ROW = 16_384
 _MSRC_NUMBERS = 81
+# As R, C, databases and spreadsheets write "no value": NA, -nan(ind), NULL, #N/A, #DIV/0!
+_NO_VALUE = r"(?i:n/?a|-?nan\(ind\)|null|none|#N/A|#[A-Z/0]+[!?])"
+_COMMENT = re.compile(rf"\s*(?!{_NO_VALUE})#")
 
 
 @dataclass(frozen=True)
@@ -42,13 +45,15 @@ class Table:
         with self.path.open(encoding="utf-8-sig", errors="replace") as file:
             lines = iter(lambda: file.readline(LONGEST_ROW), "")
             for number, line in enumerate(lines, 1):
-                if number <= self.skipped_lines or line.lstrip().startswith("#"):
+                if number <= self.skipped_lines or _COMMENT.match(line):
                     continue
                 try:
                     cells = _cells(line, self.separator)
                     if any(cells):
                         yield self.parse(cells)
                 except (ValueError, IndexError, csv.Error) as error:
+                    if not any(map(str.isdigit, line)):  # a title, a row of units or a repeated header
+                        continue
                     cause = error if isinstance(error, ValueError) else "it has too few values"
                     raise SourceError(self.path, f"line {number} is damaged or cut off: {cause}") from error
 
@@ -85,7 +90,7 @@ def open_table(path: Path, head: str) -> Source | None:
 
 def _cells(line: str, separator: str) -> list[str]:
     if separator == " ":
-        return line.split()
+        return line.strip('",; \r\n').split()  # a spreadsheet keeps such a row in one cell
     return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
 
 
@@ -102,8 +107,17 @@ def _columns(path: Path, names: list[str], per_axis: bool) -> list[int]:
 
 
 def _numbers(cells: list[str]) -> Array:
-    # Cells are already apart, so a comma left in one is a decimal comma.
-    return np.array([float(cell.replace(",", ".") or "nan") for cell in cells])
+    return np.array([_number(cell) for cell in cells])
+
+
+def _number(cell: str) -> float:
+    try:
+        # Cells are already apart, so a comma left in one is a decimal comma.
+        return float(cell.replace(",", ".") or "nan")
+    except ValueError:
+        if re.fullmatch(_NO_VALUE, cell):
+            return np.nan
+        raise ValueError(f"{cell[:30]!r} is not a number") from None
 
 
 def _stamp(ticks: float, per_second: float) -> float | None:
@@ -120,7 +134,8 @@ def _kinder_gator(columns: list[int]) -> Callable[[list[str]], Row]:
 
 def _precog(columns: list[int]) -> Callable[[list[str]], Row]:
     def parse(cells: list[str]) -> Row:
-        triples = [cells[column].split() or [""] * 3 for column in columns]
+        words = [cells[column].split() or [""] for column in columns]
+        triples = [cell * 3 if len(cell) == 1 and np.isnan(_number(cell[0])) else cell for cell in words]
         if any(len(triple) != 3 for triple in triples):
             raise ValueError("a joint lacks its x, y and z")
         values = _numbers([value for triple in triples for value in triple])
