@@ -1,0 +1,100 @@
+from itertools import islice
+
+import cv2
+import numpy as np
+import pytest
+
+from capture.figure.drawing import Look, draw_figure
+from capture.figure.routines import ROUTINES, perform
+from capture.players import Players
+from capture.pose.estimator import estimate_poses
+from capture.pose.networks import Detector, Landmarker, Region, views
+from capture.pose.smoothing import OneEuro
+from capture.skeleton import SEEN
+from capture.sources import open_file
+from capture.video import pictures
+from recognition.model import load_model
+from recognition.pipeline import Pipeline
+from tests.capture.footage import STANDING, write_video
+
+
+def frames(shots, people=1, rate=30):
+    return list(
+        estimate_poses(((n / rate, shot) for n, shot in enumerate(shots)), mirrored=False, people=people)
+    )
+
+
+def gap_to_stock(shots):
+    """The mean distance between our visible joints and stock MediaPipe's, with smoothing off in both."""
+    from mediapipe.python.solutions.pose import Pose
+
+    region, landmarks, gaps = Detector()(shots[0], views(shots[0])[0])[0], Landmarker(), []
+    # MediaPipe filters the points that frame its next crop even with smoothing off.
+    steady = OneEuro(0.01, 10)
+    with Pose(smooth_landmarks=False) as stock:
+        for shot in map(np.ascontiguousarray, shots):
+            ours, theirs = landmarks(shot, region), stock.process(shot).pose_world_landmarks.landmark
+            region = Region.around(*steady(ours.framing, 1 / 30, region.side))
+            points = np.array([(point.x, point.y, point.z, point.visibility) for point in theirs])
+            gaps += list(np.linalg.norm(ours.world - points[:, :3], axis=1)[points[:, 3] >= SEEN])
+    return np.mean(gaps)
+
+
+def test_joints_on_the_figure_are_within_a_centimetre_of_stock_mediapipe():
+    assert gap_to_stock([draw_figure(joints) for joints in perform(ROUTINES["lean_right"])[10:40]]) < 0.01
+
+
+def test_joints_on_real_videos_are_within_a_centimetre_of_stock_mediapipe(data):
+    videos = [
+        *(f"utd-mhad-video/a{action}_s{person}_t1_color.mp4" for action, person in ((1, 1), (3, 5), (5, 7))),
+        *("tfjs-video/pose_1.mp4", "gmdcsa24/Subject 3/ADL/07.mp4"),
+        "pose2sim-video/Demo_SinglePerson/videos/cam01.mp4",
+    ]
+    gaps = [gap_to_stock([shot for _, shot in islice(pictures(data / video), 40)]) for video in videos]
+    assert np.mean(gaps) < 0.01, gaps
+
+
+def test_the_hips_own_motion_comes_from_the_picture():
+    places = [(0, 0, 0), (0, 0.25, 0), (0.3, 0.25, 0)]
+    seen = frames(draw_figure(STANDING + np.float32(place)) for place in np.repeat(places, 6, axis=0))
+    hips = np.array([frame.bodies[0].position for frame in seen[5::6]])
+    np.testing.assert_allclose(hips[:, :2] - hips[0, :2], np.array(places)[:, :2], atol=0.08)
+
+
+def test_an_empty_room_has_nobody_and_whoever_enters_is_found():
+    room = draw_figure(STANDING + np.float32([50, 0, 0]))
+    seen = frames([room] * 10 + [draw_figure(STANDING)] * 8)
+    assert not any(frame.bodies for frame in seen[:10]) and len(seen[-1].bodies) == 1
+
+
+def test_legs_outside_the_picture_are_not_trusted():
+    confidence = frames([draw_figure(STANDING)[:270]] * 4)[-1].bodies[0].confidence
+    assert confidence[[13, 14, 17, 18]].max() < SEEN < confidence[[4, 8]].min()
+
+
+@pytest.mark.parametrize("depth", [-0.6, 0.8], ids=["in front", "behind"])
+def test_someone_who_crosses_the_picture_waving_never_becomes_the_player(depth):
+    room, player = draw_figure(STANDING + np.float32([50, 0, 0])), draw_figure(STANDING)
+    shots = []
+    for step, joints in enumerate(perform(ROUTINES["wave"], 15)[8:48].repeat(2, axis=0)):
+        other = draw_figure(joints + np.float32([step * 0.055 - 2, 0, depth]), Look(shirt=(200, 60, 50)))
+        front, back = (other, player) if depth < 0 else (player, other)
+        shots.append(np.where((front != room).any(axis=-1, keepdims=True), front, back))
+    players = Players()
+    chosen = [players(frame) for frame in frames(shots, rate=15)]
+    assert max(abs(player.body.position[0]) for found in chosen for player in found) < 0.3
+    assert chosen[0] and chosen[-1]
+
+
+@pytest.mark.parametrize("takes", [("a1_s1_t1", "a2_s3_t1"), ("a2_s5_t1", "a1_s7_t1")])
+def test_two_real_videos_side_by_side_give_each_player_their_own_move(data, tmp_path, takes):
+    left, right = (
+        [shot for _, shot in pictures(data / f"utd-mhad-video/{take}_color.mp4")] for take in takes
+    )
+    count = max(len(left), len(right))
+    joined = [cv2.hconcat([left[min(n, len(left) - 1)], right[min(n, len(right) - 1)]]) for n in range(count)]
+    path = write_video(tmp_path / "two.mp4", joined, times=np.arange(count) / 23)
+    results = Pipeline(load_model(), players=2).run(open_file(path, mirrored=True, people=2).frames())
+    swipes = {(e.player, e.move) for result in results for e in result.events if "swipe" in e.move}
+    names = {"a1": "swipe_left", "a2": "swipe_right"}
+    assert swipes == {(1, names[takes[0][:2]]), (2, names[takes[1][:2]])}
