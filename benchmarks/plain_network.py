@@ -1,11 +1,10 @@
 """A baseline: a small plain causal convolutional network, given the default model's features and data."""
 
-import torch
 from torch import Tensor, nn
 
 from recognition.features import CHANNELS
 from recognition.limbs import Limb
-from recognition.training.models.causal_pgt import EMBEDDING, Memory, StepEncoder
+from recognition.training.models.causal_pgt import EMBEDDING, CausalConv, Memory, StepEncoder
 from recognition.training.models.layers import BatchNorm, Projection
 
 DILATIONS = (1, 2, 4, 8, 16)
@@ -19,12 +18,10 @@ class PlainNetwork(StepEncoder):
         super().__init__()
         inputs = len(Limb) * CHANNELS
         self.lift = nn.Sequential(BatchNorm(inputs), Projection(inputs, EMBEDDING), nn.ReLU())
-        self.layers = nn.ModuleList(Projection(3 * EMBEDDING, EMBEDDING) for _ in DILATIONS)
+        self.layers = nn.ModuleList(CausalConv(EMBEDDING, dilation) for dilation in DILATIONS)
 
     def forward(self, features: Tensor, memory: Memory) -> Tensor:
-        x, steps = self.lift(features.flatten(2)), features.shape[1]
-        for layer, dilation in zip(self.layers, DILATIONS, strict=True):
-            whole = memory.extend(x, 2 * dilation)
-            taps = [whole[:, tap * dilation : tap * dilation + steps] for tap in range(3)]
-            x = x + layer(torch.cat(taps, dim=-1)).relu()
+        x = self.lift(features.flatten(2))
+        for layer in self.layers:
+            x = layer(x, memory)
         return x

@@ -2,7 +2,7 @@
 
 import typer
 
-from app.cli import doctor, gui, play, record, replay, teach
+from app.cli import doctor, gui, play, record, replay, research, score, teach
 from app.cli.terminal import complain
 from capture.errors import MovecueError
 
@@ -16,6 +16,13 @@ for command in (
     teach.lessons,
     record.record,
     doctor.doctor,
+    research.models,
+    research.prepare,
+    research.train,
+    research.export,
+    research.eval,
+    score.train_default,
+    score.score,
 ):
     cli.command()(command)
 

@@ -22,7 +22,7 @@ def performances():
 
 
 def tiny():
-    return CausalPGT(width=8, dilations=(1, 2))
+    return CausalPGT(part_width=8, width=8)
 
 
 def test_bones_keep_all_that_the_features_read():

@@ -1,14 +1,14 @@
 """A small causal preset of PGT that labels every step: the default model.
 
-Each stage is PGT's: a graph embedding, attention over the body, attention over time, an MLP. Its
-tokens are five body parts, and it widens its view of time by dilation where PGT pools.
+The first stage is PGT's graph embedding (the basic one) and attention over the body, whose tokens are
+five parts. The parts are then pooled into one token, and two stages attend over time. Where PGT pools
+time to see further, this dilates, so that every step keeps its own answer.
 """
 
 from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional as F
 
 from recognition.features import CHANNELS
 from recognition.limbs import Limb
@@ -27,10 +27,6 @@ class Memory:
         self._past, self._used = past, 0
         self.kept: list[Tensor] = []
 
-    @property
-    def stepping(self) -> bool:
-        return self._past is not None
-
     def extend(self, x: Tensor, steps: int) -> Tensor:
         """Put the previous `steps` steps before x, which is (streams, steps, ...)."""
         shape = (x.shape[0], steps, *x.shape[2:])
@@ -44,76 +40,63 @@ class Memory:
         return whole
 
 
-class CausalConv(nn.Conv2d):
-    """A depth-wise convolution over past steps of (streams, steps, parts, channels)."""
+class CausalConv(nn.Module):
+    """A residual convolution over this step and two earlier ones, `dilation` steps apart."""
 
-    def __init__(self, width: int, taps: int, dilation: int) -> None:
-        super().__init__(width, width, (taps, 1), dilation=(dilation, 1), groups=width, bias=False)
-        self.reach = (taps - 1) * dilation
+    def __init__(self, width: int, dilation: int) -> None:
+        super().__init__()
+        self.dilation, self.reach = dilation, 2 * dilation
+        self.project = Projection(3 * width, width)
 
-    def forward(self, x: Tensor, memory: Memory) -> Tensor:  # type: ignore[override]
-        x = memory.extend(x, self.reach)
-        if memory.stepping:  # one output: a weighted sum is far cheaper than a convolution's set-up
-            return (x[:, :: self.dilation[0]] * self.weight[:, 0].permute(1, 2, 0)).sum(dim=1, keepdim=True)
-        return super().forward(x.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
+    def forward(self, x: Tensor, memory: Memory) -> Tensor:
+        whole = memory.extend(x, self.reach)
+        earlier = [whole[:, start : start + x.shape[1]] for start in (0, self.dilation)]
+        return x + self.project(torch.cat([*earlier, x], dim=-1)).relu()
 
 
 class RecentAttention(nn.Module):
-    """Each part attends to its own last `reach` steps, with a learned liking for each age."""
+    """Attention over the last `reach` steps, with a learned liking for each age."""
 
     def __init__(self, width: int, heads: int, reach: int) -> None:
         super().__init__()
         self.heads, self.reach = heads, reach
         self.norm = nn.LayerNorm(width)
-        self.query, self.key_value = (
-            nn.Linear(width, width, bias=False),
-            nn.Linear(width, 2 * width, bias=False),
-        )
-        self.output = nn.Linear(width, width, bias=False)
-        slopes = 2.0 ** -torch.arange(1, heads + 1)
+        self.query = nn.Linear(width, width // 2, bias=False)
+        self.key_value = nn.Linear(width, width, bias=False)
+        self.output = nn.Linear(width // 2, width, bias=False)
+        slopes = 2.0 ** -torch.arange(2, heads + 2)
         self.liking = nn.Parameter(-slopes[:, None] * torch.arange(reach + 1))
 
     def forward(self, x: Tensor, memory: Memory) -> Tensor:
         normed, steps = self.norm(x), x.shape[1]
-        query, key_value = self.query(normed), memory.extend(self.key_value(normed), self.reach)
-        # In blocks of `reach` steps, so that the cost grows with a stream's length and not its square.
-        block = self.reach if steps % self.reach == 0 else steps
-        query = query.unflatten(1, (-1, block)).unflatten(-1, (self.heads, -1)).permute(0, 1, 3, 4, 2, 5)
-        windows = (
-            key_value[:, None]
-            if block == steps
-            else key_value.unfold(1, block + self.reach, block).movedim(-1, 2)
+        query, windows = self.query(normed), memory.extend(self.key_value(normed), self.reach)
+        if steps % self.reach == 0:  # in blocks, so that the cost grows with the length and not its square
+            blocks = windows.unflatten(1, (-1, self.reach))
+            windows = torch.cat([blocks[:, :-1], blocks[:, 1:]], dim=2).flatten(0, 1)
+            query, steps = query.reshape(len(windows), self.reach, -1), self.reach
+        query, key, value = (
+            each.unflatten(-1, (self.heads, -1)).transpose(1, 2)
+            for each in (query, *windows.chunk(2, dim=-1))
         )
-        key, value = (
-            half.unflatten(-1, (self.heads, -1)).permute(0, 1, 3, 4, 2, 5)
-            for half in windows.chunk(2, dim=-1)
-        )
-        age = (
-            torch.arange(block, device=x.device)[:, None]
-            + self.reach
-            - torch.arange(block + self.reach, device=x.device)
-        )
+        places = torch.arange(steps + self.reach, device=x.device)
+        age = places[self.reach :, None] - places
         liking = self.liking[:, age.clamp(0, self.reach)].masked_fill((age < 0) | (age > self.reach), -1e4)
-        affinity = (query * query.shape[-1] ** -0.5) @ key.transpose(-1, -2)
-        mixed = (affinity + liking.to(affinity.dtype)).softmax(dim=-1, dtype=affinity.dtype) @ value
-        return x + self.output(mixed.permute(0, 1, 4, 2, 3, 5).reshape(x.shape))
+        weights = (query @ key.mT * query.shape[-1] ** -0.5 + liking).softmax(dim=-1)
+        return x + self.output((weights @ value).transpose(1, 2).reshape(*x.shape[:2], -1))
 
 
-class Stage(nn.Module):
-    def __init__(self, width: int, taps: int, dilation: int, reach: int) -> None:
+class TimeStage(nn.Module):
+    def __init__(self, width: int, dilations: Sequence[int], reach: int) -> None:
         super().__init__()
-        self.graph = GraphUnit(width, width, spatial_adjacency(PART_PARENTS))
-        self.widen = Projection(width, 2 * width)
-        self.convolve = CausalConv(2 * width, taps, dilation)
-        self.narrow = nn.Sequential(BatchNorm(2 * width), nn.ReLU(), Projection(2 * width, width))
-        self.over_parts = AttentionLayer(width, heads=2)
-        self.over_time = RecentAttention(width, heads=2, reach=reach)
+        self.looking_back = nn.ModuleList(CausalConv(width, dilation) for dilation in dilations)
+        self.looking_back.append(RecentAttention(width, heads=2, reach=reach))
         self.mlp = MLPLayer(width, ratio=2)
+        self.reach = 2 * sum(dilations) + reach
 
     def forward(self, x: Tensor, memory: Memory) -> Tensor:
-        x = self.graph(x)
-        x = F.relu(x + self.narrow(self.convolve(F.relu(self.widen(x)), memory)))
-        return self.mlp(self.over_time(self.over_parts(x), memory))
+        for layer in self.looking_back:
+            x = layer(x, memory)
+        return self.mlp(x)
 
 
 class StepEncoder(nn.Module):
@@ -126,26 +109,23 @@ class StepEncoder(nn.Module):
 class CausalPGT(StepEncoder):
     architecture = "pgt-causal"
 
-    def __init__(
-        self, width: int = 96, dilations: Sequence[int] = (1, 2, 4), taps: int = 7, reach: int = 16
-    ) -> None:
+    def __init__(self, part_width: int = 48, width: int = EMBEDDING) -> None:
         super().__init__()
-        self.window = 1 + sum((taps - 1) * dilation + reach for dilation in dilations)
         self.input_norm = BatchNorm(len(Limb) * CHANNELS)
-        self.lift = nn.Linear(len(Limb) * CHANNELS // PARTS, width, bias=False)
-        self.part = nn.Parameter(0.5 * torch.randn(PARTS, width))
-        self.stages = nn.ModuleList(Stage(width, taps, dilation, reach) for dilation in dilations)
-        self.head = nn.Sequential(
-            nn.LayerNorm(width),
-            nn.Flatten(2),
-            nn.Dropout(0.1),
-            nn.Linear(PARTS * width, EMBEDDING),
-            nn.GELU(),
-        )
+        self.graph = GraphUnit(len(Limb) * CHANNELS // PARTS, part_width, spatial_adjacency(PART_PARENTS))
+        self.part = nn.Parameter(0.3 * torch.randn(PARTS, part_width))
+        self.convolve = CausalConv(part_width, dilation=1)
+        self.over_parts = AttentionLayer(part_width, heads=1)
+        self.pool = Projection(PARTS * part_width, width)
+        stages = [TimeStage(width, (2, 4), reach=16), TimeStage(width, (8, 1), reach=32)]
+        self.stages = nn.ModuleList(stages)
+        self.head = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, EMBEDDING), nn.GELU())
+        self.window = 1 + self.convolve.reach + sum(stage.reach for stage in stages)
 
     def forward(self, features: Tensor, memory: Memory) -> Tensor:
-        x = self.lift(self.input_norm(features.flatten(2)).unflatten(2, (PARTS, -1)))
-        x = x + self.part.to(x.dtype)
+        x = self.graph(self.input_norm(features.flatten(2)).unflatten(2, (PARTS, -1)))
+        x = self.over_parts(self.convolve(x + self.part.to(x.dtype), memory))
+        x = self.pool(x.flatten(2))
         for stage in self.stages:
             x = stage(x, memory)
         return self.head(x)

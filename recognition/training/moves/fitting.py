@@ -21,9 +21,9 @@ SAVE_EVERY = 500  # steps
 
 @dataclass(frozen=True)
 class Schedule:
-    steps: int = 8000
-    streams: int = 32
-    rate: float = 4e-3
+    steps: int = 5000
+    streams: int = 16
+    rate: float = 5e-3
     decay: float = 0.1
     acted_share: float = 0.35
     tap_weight: float = 2.0
@@ -55,51 +55,51 @@ def _loss(moves: Tensor, motions: Tensor, answers: Tensor, named: Tensor, schedu
     return loss + schedule.motion_weight * naming / named.numel()
 
 
+def _optimizers(network: Labeller, schedule: Schedule) -> list[torch.optim.Optimizer]:
+    """Muon for the encoder's matrices, as it needs far fewer steps; AdamW for the rest."""
+    matrices = [layer.weight for layer in network.encoder.modules() if isinstance(layer, nn.Linear)]
+    others = [p for p in network.parameters() if not any(p is matrix for matrix in matrices)]
+    return [
+        torch.optim.Muon(matrices, schedule.rate, schedule.decay, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(others, schedule.rate, betas=(0.9, 0.98), weight_decay=0.0, fused=True),
+    ]
+
+
 def fit(encoder: StepEncoder, batches: Batches, schedule: Schedule, checkpoint: Path) -> Labeller:
     """Train, going on from the checkpoint if there is one. The last step's weights are the result."""
     device = "cuda" if torch.cuda.is_available() else "cpu"
     network = Labeller(encoder, len(batches.motions)).to(device)
-    groups = [
-        {"params": [p for p in network.parameters() if p.ndim >= 2], "weight_decay": schedule.decay},
-        {"params": [p for p in network.parameters() if p.ndim < 2], "weight_decay": 0.0},
-    ]
-    optimizer = torch.optim.AdamW(groups, schedule.rate, betas=(0.9, 0.98), fused=True)
-    done = 0
+    optimizers, done = _optimizers(network, schedule), 0
     if checkpoint.exists():
         state = torch.load(checkpoint, map_location=device, weights_only=True)
         network.load_state_dict(state["network"])
-        optimizer.load_state_dict(state["optimizer"])
+        for optimizer, saved in zip(optimizers, state["optimizers"], strict=True):
+            optimizer.load_state_dict(saved)
         done = state["step"]
-    if done >= schedule.steps:
-        return network.cpu().eval()
 
     torch.manual_seed(done)  # a resumed run must not see the same streams again
-    loader = iter(
-        DataLoader(
-            batches, None, num_workers=schedule.workers, prefetch_factor=8 if schedule.workers else None
-        )
-    )
-    precision = torch.autocast(device, torch.bfloat16, enabled=device == "cuda", cache_enabled=False)
+    loader = iter(DataLoader(batches, None, num_workers=schedule.workers))
+    fast = device == "cuda" or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    precision = torch.autocast(device, torch.bfloat16, enabled=fast, cache_enabled=False)
     if device == "cuda":  # a network this small waits on kernel launches, not on arithmetic
         with precision, sdpa_kernel(SDPBackend.MATH):  # the fused kernels pad five parts to 128
             torch.cuda.make_graphed_callables(network, (next(loader)[0].to(device),))
     steps = tqdm(range(done, schedule.steps), checkpoint.stem, schedule.steps, initial=done, mininterval=2)
     for step, batch in zip(steps, loader, strict=False):
         features, answers, named = (tensor.to(device) for tensor in batch)
-        for group in optimizer.param_groups:
-            group["lr"] = schedule.rate * min((step + 1) / 200, 1.0, (1 - step / schedule.steps) / 0.7)
         with precision:
             moves, motions = network(features)
         loss = _loss(moves, motions, answers, named, schedule)
-        optimizer.zero_grad()
+        network.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-        optimizer.step()
+        share = min((step + 1) / 100, 1.0, (1 - step / schedule.steps) / 0.7)
+        for optimizer in optimizers:
+            optimizer.param_groups[0]["lr"] = schedule.rate * share
+            optimizer.step()
         if (step + 1) % SAVE_EVERY == 0 or step + 1 == schedule.steps:
             steps.set_postfix(loss=loss.item())
+            saved = [optimizer.state_dict() for optimizer in optimizers]
             with replacing(checkpoint) as draft:
-                torch.save(
-                    {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "step": step + 1},
-                    draft,
-                )
+                torch.save({"network": network.state_dict(), "optimizers": saved, "step": step + 1}, draft)
     return network.cpu().eval()
