@@ -57,6 +57,7 @@ class Update:
 class Status:
     source: Source | None = None
     finished: bool = False
+    ended_well: bool = False
     problem: str | None = None
     """Why the source that was asked for is not playing."""
     rate: float = 0.0
@@ -143,6 +144,7 @@ class Engine:
             try:
                 flipped = mirrored and name == choices[0]
                 self._play(open_source(name, mirrored=flipped, people=self.setup.players), stop)
+                self._tell(stop, ended_well=True)
                 break
             except MovecueError as error:
                 self._tell(stop, problem=self.status.problem or str(error))

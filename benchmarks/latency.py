@@ -56,10 +56,12 @@ def presses(videos: list[Path | None], mirrored: bool, server: X11, timings: Tim
                 result = pipeline.step(frame)
                 decided = time.perf_counter()
                 sender.feed(result)
+                sent = time.perf_counter()
                 timings["frame to decision, every frame"].append(decided - frame.arrived)
                 if starts := [event.move for event in result.events if event.phase == "start"]:
                     while not server.is_down(KEY_OF[starts[0]]) and time.perf_counter() < decided + 1:
                         pass
+                    timings["event to key sent"].append(sent - decided)
                     timings["event to key down"].append(time.perf_counter() - decided)
                     timings["frame to key down"].append(time.perf_counter() - frame.arrived)
 

@@ -14,11 +14,14 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+from PyQt6 import sip
 from PyQt6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
-from PyQt6.QtWidgets import QWidget
+from PyQt6.QtWidgets import QApplication, QWidget
 
 from app.window import new_application
 from app.window.main_window import MainWindow
@@ -81,10 +84,8 @@ class Watch(QObject):
         begin()
         loop.exec()
         seconds, gaps = ticks[-1] - ticks[0], 1e3 * np.diff(ticks)
-        print(
-            f"{name:<28}{seconds:>8.1f}{self.frames / seconds:>10.1f}{gaps.max():>12.0f}{(gaps > 50).sum():>10}",
-            flush=True,
-        )
+        rate = self.frames / seconds
+        print(f"{name:<28}{seconds:>8.1f}{rate:>10.1f}{gaps.max():>12.0f}{(gaps > 50).sum():>10}", flush=True)
 
 
 def measure_live(window: MainWindow) -> None:
@@ -98,7 +99,7 @@ def measure_live(window: MainWindow) -> None:
             session.restart()
             Watch(widget).run(
                 f"{title}, opening",
-                lambda page=page: window.show_page(page),
+                partial(window.show_page, page),
                 lambda t: t > 1 and not session.busy,
             )
             Watch(widget).run(title, window.game.start.click, lambda t: t > SECONDS)
@@ -124,6 +125,24 @@ def measure_file(window: MainWindow, name: str, path: Path) -> None:
     )
 
 
+def measure(arguments: argparse.Namespace, long_file: Path) -> None:
+    window = MainWindow(session := Session("demo"))
+    window.resize(*map(int, arguments.size.split("x")))
+    window.show()
+    QApplication.processEvents()
+    print(f"{'':<28}{'seconds':>8}{'frames/s':>10}{'longest, ms':>12}{'over 50':>10}")
+    with closing(session):
+        measure_live(window)
+        session.restart()
+        measure_file(window, f"{arguments.minutes:g} min", long_file)
+        session.restart()
+        Watch(window.live.stage).run(
+            "Play, file open", partial(window.show_page, window.live), lambda t: t > 2 * SECONDS
+        )
+        if arguments.video:
+            measure_file(window, "video", arguments.video)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", default="1280x720")
@@ -137,25 +156,8 @@ def main() -> None:
         )
         write_long_file(long_file := Path(folder, "long.mcrec"), arguments.minutes)
         application = new_application()
-        window = MainWindow(Session("demo"))
-        window.resize(*map(int, arguments.size.split("x")))
-        window.show()
-        application.processEvents()
-        print(f"{'':<28}{'seconds':>8}{'frames/s':>10}{'longest, ms':>12}{'over 50':>10}")
-        try:
-            measure_live(window)
-            window.session.restart()
-            measure_file(window, f"{arguments.minutes:g} min", long_file)
-            window.session.restart()
-            Watch(window.live.stage).run(
-                "Play, file open", lambda: window.show_page(window.live), lambda t: t > 2 * SECONDS
-            )
-            if arguments.video:
-                measure_file(window, "video", arguments.video)
-        finally:
-            window.close()
-            window.session.close()
-        del window, application  # before their X server goes
+        measure(arguments, long_file)
+        sip.delete(application)  # before its X server goes
 
 
 if __name__ == "__main__":

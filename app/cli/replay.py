@@ -55,6 +55,8 @@ def replay(
         if totals.resolve() in (target.resolve() for target in targets):
             raise MovecueError(f"{totals}: the events and the totals need a file each")
     setup = load_setup(load_model(model), profile, players)
+    if not setup.moves:
+        complain(f"{profile}: the profile names no move, so none is reported")
     with_frames = any(target.suffix.lower() == exports.VIDEO for target in targets)
 
     analyses, failed = [], False

@@ -174,7 +174,7 @@ class Send(_Table):
 
 
 class Profile(_Table):
-    version: Literal[1] = 1
+    version: Annotated[int, Field(ge=1, le=VERSION)] = VERSION
     about: Annotated[str, Field(max_length=500)] = ""
     players: Annotated[int, Field(ge=1, le=MOST_PLAYERS)] = 1
     window: str = ""

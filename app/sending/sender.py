@@ -49,7 +49,7 @@ class Sender:
         self._pausing: dict[int, float] = {}
         self.pause_key_is_down = True
         self._obstacle: str | None = None
-        self._open = False
+        self._open, self._in_its_window = False, not self._profile.window
         self._stream_time = self._updated = self._repeated = self._checked = 0.0
         self._lock, self._closed = threading.Lock(), threading.Event()
         self._thread = threading.Thread(target=self._keep_time, name="sender", daemon=True)
@@ -89,6 +89,7 @@ class Sender:
     def _keep_time(self) -> None:
         try:
             while not self._closed.wait(BUSY_TICK if self._seats else IDLE_TICK):
+                self._look_at_desktop()
                 with self._lock:
                     self._tick(time.monotonic())
         except OutputError as error:
@@ -104,14 +105,19 @@ class Sender:
         self.failure = error
         self._closed.set()
 
-    def _tick(self, now: float) -> None:
-        desktop, chord = self._devices.desktop, self._profile.pause.key
+    def _look_at_desktop(self) -> None:
+        """Outside the lock, so that no key waits for the desktop's answer."""
+        desktop, chord, now = self._devices.desktop, self._profile.pause.key, time.monotonic()
+        title = self._profile.window.casefold()
+        self._in_its_window = not title or title in desktop.focused_title().casefold()
         is_down = bool(chord) and all(map(desktop.is_down, reversed(chord)))
         if is_down and not self.pause_key_is_down:
             self.paused = not self.paused
         self.pause_key_is_down = is_down
         if now - self._checked > CHECK_OBSTACLES:
             self._obstacle, self._checked = desktop.obstacle(), now
+
+    def _tick(self, now: float) -> None:
         self._press((), now)
         self._steer(now)
         if now - self._repeated > REPEAT_STATE:
@@ -159,9 +165,8 @@ class Sender:
         self._devices.hold(frozenset(control_of(number, name) for number, names in down for name in names))
 
     def _withheld(self) -> str | None:
-        title = self._profile.window
-        if title and title.casefold() not in self._devices.desktop.focused_title().casefold():
-            return f'waiting for a window with "{title}" in its title'
+        if not self._in_its_window:
+            return f'waiting for a window with "{self._profile.window}" in its title'
         return OWN_WINDOW if self.own_window_in_front and self._devices.has_keyboard else None
 
     def _in_control(self) -> dict[int, _Seat]:

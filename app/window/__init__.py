@@ -1,10 +1,12 @@
 """The Qt window. It only observes and commands the engine."""
 
+import gc
 import os
 import signal
 import sys
 from typing import Any
 
+from PyQt6.QtCore import QTimer
 from PyQt6.QtGui import QIcon
 from PyQt6.QtWidgets import QApplication
 
@@ -12,6 +14,7 @@ from app.window.main_window import MainWindow
 from app.window.session import Session
 from assets import ICON
 
+LOADED_AFTER = 3000  # milliseconds
 TURN = 0.001
 """Seconds after which Python passes from a busy thread to a waiting one. Painting waits many times."""
 
@@ -23,6 +26,8 @@ def new_application() -> QApplication:
     application = QApplication(["movecue"])
     application.setStyle("Fusion")
     application.setWindowIcon(QIcon(str(ICON)))
+    # Once the libraries are in: searching their objects for garbage would stop every thread for 50 ms.
+    QTimer.singleShot(LOADED_AFTER, gc.freeze)
     return application
 
 
@@ -32,7 +37,7 @@ def run(source: str | None, **choices: Any) -> int:
     session = Session(source, **choices)
     window = MainWindow(session)
     for stop in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(stop, lambda *_: application.exit())
+        signal.signal(stop, lambda *_: QTimer.singleShot(0, application.exit))  # it may come before exec
     # With no hook of ours, PyQt aborts the process on any fault in a slot.
     sys.excepthook = lambda kind, error, trace: session.report(error)
     window.show()

@@ -106,6 +106,14 @@ class Session(QObject):
         self._choices["mirrored"] = mirrored
         self.restart()
 
+    def restart(self) -> None:
+        """A source that was named must work or say why. For a remembered one, another stands in."""
+        named, mirrored = self.named_source, self.mirrored
+        self._told = ""
+        self._to_remember = {"source": _lasting(named), "mirrored": mirrored} if named else None
+        others = () if named or self.engine.sending else FALLBACKS  # a stand-in must never press keys unasked
+        self._start(*dict.fromkeys([named or self.settings.source or "camera", *others]), mirrored=mirrored)
+
     def use_mirrored(self, mirrored: bool) -> None:
         self._choices["mirrored"] = mirrored
         self.remember(mirrored=mirrored)
@@ -208,14 +216,8 @@ class Session(QObject):
         self._adopt(loaded)
         self.jobs.run(partial(remember, **loaded[1]))
 
-    def restart(self) -> None:
-        named, remembered = self.named_source, self.settings.source
-        mirrored = self.mirrored
-        self._told = ""
-        self._to_remember = {"source": _lasting(named), "mirrored": mirrored} if named else None
-        self.engine.start(
-            *([named] if named else dict.fromkeys([remembered or "camera", *FALLBACKS])), mirrored=mirrored
-        )
+    def _start(self, *sources: str, mirrored: bool = False) -> None:
+        self.engine.start(*sources, mirrored=mirrored)
         self._updates.clear()
         self.restarted.emit()
 
@@ -235,6 +237,8 @@ class Session(QObject):
         if status.source and self._to_remember:  # only one that has worked
             changes, self._to_remember = self._to_remember, None
             self.remember(**changes)
+        if status.finished and status.source and status.source.name == DEMO and status.ended_well:
+            self._start(DEMO)
         if problem := self.engine.sending_problem:
             self.engine.sending_problem = None
             self.noticed.emit(problem[:1].upper() + problem[1:])

@@ -159,6 +159,6 @@ class LiveStage(Stage):
     def _explain_stillness(self) -> None:
         status = self._session.engine.status
         if status.finished and self.isVisible():
-            cause = "The source has ended" if status.source and not status.problem else "Nothing to see"
+            cause = "The source has ended" if status.ended_well else "Nothing to see"
             if (advice := f"{cause}: choose one under Source") != self.scene.advice:
                 self.show_scene(Scene(None, {}, {}, advice))

@@ -11,7 +11,7 @@ from app.window.widgets.basics import painter_of
 from app.window.widgets.stage import draw_skeleton
 from capture.skeleton import Array, Body
 
-EYE_DISTANCE, VIEW_HEIGHT, BELOW_HIPS = 5.0, 2.5, 0.95  # metres
+EYE_DISTANCE, VIEW_HEIGHT, BELOW_HIPS = 5.0, 2.6, 0.95  # metres
 KEY_STEP = math.radians(15)
 _TURNS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
@@ -22,8 +22,8 @@ _TURNS: dict[int, tuple[int, int]] = {
 _FLOOR = np.array(
     [
         [(x, -BELOW_HIPS, z) for x, z in ends]
-        for at in np.linspace(-0.8, 0.8, 5)
-        for ends in (((at, -0.8), (at, 0.8)), ((-0.8, at), (0.8, at)))
+        for at in np.linspace(-0.6, 0.6, 5)
+        for ends in (((at, -0.6), (at, 0.6)), ((-0.6, at), (0.6, at)))
     ]
 )
 
@@ -87,4 +87,4 @@ class Turntable(QWidget):
         scale = (
             min(self.height(), self.width()) / VIEW_HEIGHT * EYE_DISTANCE / (EYE_DISTANCE + z).clip(min=0.5)
         )
-        return np.stack([self.width() / 2 + scale * x, 0.45 * self.height() - scale * y], axis=-1)
+        return np.stack([self.width() / 2 + scale * x, 0.43 * self.height() - scale * y], axis=-1)
