@@ -33,8 +33,8 @@ def own_folder() -> Path:
 
 def profile_names() -> dict[str, Path]:
     """The starter profiles and the user's own, which take the place of starters of the same name."""
-    paths = [*sorted(PROFILES.glob(f"*{SUFFIX}")), *sorted(own_folder().glob(f"[!.]*{SUFFIX}"))]
-    return {path.stem: path for path in paths}
+    paths = [*PROFILES.glob(f"*{SUFFIX}"), *own_folder().glob(f"[!.]*{SUFFIX}")]
+    return dict(sorted({path.stem: path for path in paths}.items()))
 
 
 def find_profile(name: str | Path) -> Path:

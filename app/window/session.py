@@ -233,7 +233,8 @@ class Session(QObject):
         status = self.engine.status
         if status.problem and status.problem != self._told:
             self._told = status.problem
-            self.noticed.emit(f"{status.problem}. Choose another under Source.")
+            cause = status.problem.replace("camera: no camera", "No camera")
+            self.noticed.emit(f"{cause}. You can choose another source from the list.")
         if status.source and self._to_remember:  # only one that has worked
             changes, self._to_remember = self._to_remember, None
             self.remember(**changes)

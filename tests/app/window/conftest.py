@@ -1,10 +1,6 @@
-import os
 import threading
 
 import pytest
-
-os.environ["QT_QPA_PLATFORM"] = "offscreen"
-
 from PyQt6.QtCore import QCoreApplication, QEvent
 from PyQt6.QtWidgets import QFileDialog, QInputDialog
 
@@ -13,6 +9,11 @@ from app.window.session import Session
 from capture.errors import SourceError
 from capture.sources import DEMO, Choice, open_source
 from tests.app.window.driving import PUPPET, Puppet, settle, until
+
+
+@pytest.fixture(scope="session")
+def qapp_args():
+    return ["movecue", "-platform", "offscreen", "-style", "Fusion"]
 
 
 @pytest.fixture

@@ -21,6 +21,7 @@ from PyQt6.QtWidgets import (
     QSlider,
 )
 
+from app.appearance import PLAYER_COLOURS
 from app.game import KICK
 from app.settings import load_settings, remember
 from app.window.pages.welcome import FRAMING, PROFILE, TRYING
@@ -244,3 +245,24 @@ def test_the_program_stays_open_when_a_file_ends_and_quits_on_sigterm(x_server, 
         finally:
             program.kill()
     assert load_settings().geometry
+
+
+def test_two_players_have_their_own_colours_counts_and_keys(open_window, puppet, recorder, kicks):
+    window = open_window(profile="two-players")
+    until(window.isActiveWindow)
+    click(window.switch)
+    until(lambda: window.session.engine.sender)
+    window.session.engine.keep_keys_from_own_window(False)
+    bodies = [frame.bodies[0] for frame in recorded(kicks)]
+
+    def beside(body, metres):
+        return replace(body, joints=body.joints + np.float32((metres - bodies[0].position[0], 0, 0)))
+
+    puppet.play([Frame(0, (beside(body, 1), beside(bodies[0], -1))) for body in bodies])
+    notes = {meter.name: meter.note for meter in window.live.meters.meters}
+    assert notes["Kick right"] == "0·2" and "+k" in recorder.log and "+g" not in recorder.log
+    image = window.live.stage.grab().toImage()
+    colours = {
+        image.pixelColor(x, y).name() for x in range(image.width()) for y in range(0, image.height(), 20)
+    }
+    assert set(PLAYER_COLOURS[:2]) <= colours
