@@ -126,7 +126,7 @@ def upright(frame: av.VideoFrame, track: av.VideoStream, reformatter: VideoRefor
     size = max(round(width * shrink), 1), max(round(height * shrink), 1)
     if shrink < 1:
         # Shrinking first, and changing colours after, takes a quarter of the time of doing both at once.
-        even = (side + side % 2 for side in size)
+        even = size[0] + size[0] % 2, size[1] + size[1] % 2
         small = reformatter.reformat(frame, *even, format="yuv420p", interpolation="FAST_BILINEAR", threads=1)
         picture = small.to_ndarray(format="rgb24", threads=1)
     else:

@@ -2,16 +2,15 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from capture.players import Players
 from capture.resampling import Resampler
 from capture.skeleton import Array, Body, Frame
-from recognition.teaching.descriptor import describe, distances, speeds
+from recognition.teaching.descriptor import POSE, describe, distances, salient, speeds
 from recognition.teaching.lesson import AFTER, BEFORE, RATE, Example
-from recognition.teaching.patterns import POSE_SPAN, SMALLEST, STILL
+from recognition.teaching.patterns import POSE_SPAN, is_a_move, stillness
 
 MARGIN = 0.25
 """Seconds by which a time may miss the stretch in which the player was seen."""
@@ -27,19 +26,17 @@ class _Stretch:
     def step_at(self, time: float) -> int:
         return min(max(round((time - self.start) * RATE), 0), len(self.steps) - 1)
 
-    def example(self, peak: int, first: int = 0) -> Example:
-        first = max(first, peak - round(BEFORE * RATE))
-        kept = self.steps[first : peak + round(AFTER * RATE) + 1]
-        return Example(
-            np.array([s.joints for s in kept]), np.array([s.confidence for s in kept]), peak - first
-        )
+    def example(self, earliest: int, peak: int, last: int) -> Example:
+        first, last = max(peak - round(BEFORE * RATE), 0), min(last, peak + round(AFTER * RATE))
+        kept = self.steps[first : last + 1]
+        joints, confidence = np.array([s.joints for s in kept]), np.array([s.confidence for s in kept])
+        return Example(joints, confidence, peak - first, max(earliest - first, 0))
 
 
 def examples_at(frames: Iterable[Frame], times: Sequence[float]) -> list[Example | None]:
     """Player 1's example that peaks near each time, or None where they were not in view."""
     stretches = _stretches(frames, [(time - BEFORE, time + AFTER) for time in times])
-    found = [_covering(stretches, time) for time in times]
-    return [s.example(s.step_at(time)) if s else None for s, time in zip(found, times, strict=True)]
+    return [_at(_covering(stretches, time), time, times) for time in times]
 
 
 def examples_after(
@@ -75,26 +72,40 @@ def _covering(stretches: list[_Stretch], time: float) -> _Stretch | None:
     return None
 
 
+def _at(stretch: _Stretch | None, time: float, times: Sequence[float]) -> Example | None:
+    if stretch is None:
+        return None
+    # No example may reach into another, or each would prove the other right.
+    earlier = max((other for other in times if other < time - MARGIN), default=stretch.start)
+    later = min((other for other in times if other > time + MARGIN), default=time + AFTER)
+    return stretch.example(stretch.step_at(earlier), stretch.step_at(time), stretch.step_at(later))
+
+
 def _find(stretch: _Stretch | None, cue: float, seconds: float) -> Example | None:
     if stretch is None:
         return None
     first, last = stretch.step_at(cue - MARGIN), stretch.step_at(cue + seconds)  # some jump the gun
     bodies = stretch.steps[first : last + 1]
-    whole = Example(np.array([b.joints for b in bodies]), np.array([b.confidence for b in bodies]), 0)
-    peak = _peak(describe(replace(whole, peak=len(bodies) // 2), RATE)[0])
-    return None if peak is None else stretch.example(first + peak, max(first - round(RATE / 2), 0))
+    whole = Example(
+        np.array([b.joints for b in bodies]), np.array([b.confidence for b in bodies]), len(bodies) // 2
+    )
+    peak = _peak(describe(whole, RATE)[0])
+    spare = round(RATE / 2)
+    return None if peak is None else stretch.example(first - spare, first + peak, last + spare)
 
 
 def _peak(steps: Array) -> int | None:
     """The last turning point that is far from rest: a throw's follow-through, not its wind-up."""
-    away, speed = distances(steps, 0), speeds(steps)
-    if away.max() < 1.5 * SMALLEST:
+    resting = slice(round(MARGIN * RATE))
+    steps = salient(steps, int(distances(steps, steps[resting, POSE].mean(axis=0)).argmax()))
+    away, speed = distances(steps, steps[resting, POSE].mean(axis=0)), speeds(steps)
+    if not is_a_move(away.max(), speed):
         return None
     padded = np.pad(speed, 1, constant_values=np.inf)
     turning = np.flatnonzero((speed <= padded[:-2]) & (speed <= padded[2:]) & (away >= 0.6 * away.max()))
     peak = int(turning[-1]) if len(turning) else int(away.argmax())
     # Where the player stays there, the move was done when they arrived.
-    elsewhere = np.flatnonzero(distances(steps, peak)[:peak] > STILL * away.max())
+    elsewhere = np.flatnonzero(distances(steps, steps[peak, POSE])[:peak] > stillness(away.max()))
     arrival = int(elsewhere.max(initial=0)) + 1
     lingers = peak - arrival > 2 * POSE_SPAN * RATE
     return arrival + round(POSE_SPAN * RATE) if lingers else min(arrival + 1, peak)

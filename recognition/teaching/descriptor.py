@@ -10,6 +10,7 @@ import numpy as np
 from capture.skeleton import SEEN, Array
 from capture.skeleton import Joint as J
 from recognition.limbs import FAR_END, LEGS, STANDING, Limb, directions
+from recognition.teaching.facing import Facing
 from recognition.teaching.lesson import RATE, Example
 
 
@@ -32,8 +33,10 @@ class Point(IntEnum):
 
 POSE, MOTION = 0, 1
 LEG_POINTS = slice(Point.LEFT_KNEE, Point.CHEST)
+HEAD_POINTS = slice(Point.HEAD, Point.HIPS_SHIFT)
 PARTS = np.array([0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 6, 7])
 """The points of one arm, one leg or the trunk are weighed together."""
+_MEMBERS = PARTS[:, None] == np.unique(PARTS)
 
 # Metres along each limb, scaled by how much the point should count.
 _SPANS = np.zeros((Point.HEAD, len(Limb)), np.float32)
@@ -42,7 +45,7 @@ for _point, _limb in ((Point.LEFT_ELBOW, Limb.LEFT_UPPER_ARM), (Point.RIGHT_ELBO
 for _point, _limb in ((Point.LEFT_KNEE, Limb.LEFT_THIGH), (Point.RIGHT_KNEE, Limb.RIGHT_THIGH)):
     _SPANS[_point : _point + 2, _limb : _limb + 2] = [(0.26, 0), (0.26, 0.25)]
 _SPANS[Point.CHEST, Limb.TRUNK], _SPANS[Point.SHOULDERS, Limb.SHOULDERS] = 0.6, 0.2
-_HEAD_GAIN = np.array([1.5, 1.5, 0.75], np.float32)
+_HEAD_GAIN = np.array([2.5, 3.0, 1.0], np.float32)  # a camera sees a shrug as two centimetres
 _HIPS_GAIN = np.array([0.5, 1.0, 0.3], np.float32)  # a camera's guess at distance wanders
 _MOTION_GAIN = 1.5
 _NECK, _TRUNK_AND_SHOULDERS = 0.25, 0.8  # metres, on the standard body
@@ -67,16 +70,19 @@ class Describer:
     """Joints (steps, 25, 3) to (steps, pose and motion, 13 points, 3), whole or a step at a time."""
 
     def __init__(self, rate: float) -> None:
-        self._size, self._head, self._hips = _Average(2, rate), _Average(3, rate), _Average(0.5, rate)
+        self._facing = Facing(rate)
+        self._size, self._head, self._hips = _Average(2, rate), _Average(1.2, rate), _Average(0.5, rate)
         self._steady, self._recent = _Average(0.04, rate), _Average(0.17, rate)
 
     def __call__(self, joints: Array, confidence: Array) -> Array:
-        limbs = directions(joints)
+        limbs, hips = directions(joints), (joints[:, J.LEFT_HIP] + joints[:, J.RIGHT_HIP]) / 2
+        facing = self._facing(limbs)
+        limbs, joints = limbs @ facing, (joints - hips[:, None]) @ facing
         guessed = confidence[:, FAR_END[LEGS], None] < SEEN
         limbs[:, LEGS] = np.where(guessed, STANDING[LEGS], limbs[:, LEGS])
         left, right = joints[:, J.LEFT_SHOULDER], joints[:, J.RIGHT_SHOULDER]
-        chest, hips = (left + right) / 2, (joints[:, J.LEFT_HIP] + joints[:, J.RIGHT_HIP]) / 2
-        size = ((chest - hips) * limbs[:, Limb.TRUNK] + (right - left) * limbs[:, Limb.SHOULDERS]).sum(axis=1)
+        chest = (left + right) / 2
+        size = (chest * limbs[:, Limb.TRUNK] + (right - left) * limbs[:, Limb.SHOULDERS]).sum(axis=1)
         scale = _TRUNK_AND_SHOULDERS / np.maximum(self._size(size), 0.1)[:, None]
         head = ((joints[:, J.HEAD] - chest) * scale - _NECK * limbs[:, Limb.TRUNK]) * _HEAD_GAIN
 
@@ -96,18 +102,34 @@ def shows_legs(example: Example) -> bool:
 
 
 def describe(example: Example, rate: float) -> tuple[Array, int]:
-    """The example at a model's rate, and its peak."""
+    """The example at a model's rate, from its earliest step on, and its peak."""
     steps = np.arange(0, len(example.joints) - 0.5, RATE / rate).round().astype(int)
     # Legs that flicker in and out of view would pass for the move.
     described = Describer(rate)(example.joints[steps], example.confidence[steps] * shows_legs(example))
-    return described, int(np.abs(steps - example.peak).argmin())
+    earliest, peak = (int(np.abs(steps - step).argmin()) for step in (example.earliest, example.peak))
+    return described[earliest:], peak - earliest
 
 
-def distances(described: Array, step: int) -> Array:
-    """How far each step's pose is from one step's."""
-    pose = np.delete(described[:, POSE], Point.HEAD_SHIFT, axis=1)
-    return np.sqrt(np.square(pose - pose[step]).sum(axis=(1, 2)))
+def distances(described: Array, pose: Array) -> Array:
+    """How far each step is from a pose."""
+    return np.sqrt(part_squares(described[:, POSE] - pose).sum(axis=1))
 
 
 def speeds(described: Array) -> Array:
-    return np.sqrt(np.square(described[:, MOTION]).sum(axis=(1, 2)))
+    return np.sqrt(part_squares(described[:, MOTION]).sum(axis=1))
+
+
+def part_squares(vectors: Array) -> Array:
+    """(steps, points, 3) to each part's squared length, (steps, parts)."""
+    return np.square(vectors).sum(axis=-1) @ _MEMBERS
+
+
+def salient(described: Array, peak: int) -> Array:
+    """With only the parts that go to the peak and back, so that the others' noise hides no small move."""
+    away = np.sqrt(part_squares(described[:, POSE] - described[peak, POSE]))
+    there, back = away[: peak + 1].max(axis=0), away[peak:].max(axis=0)
+    # A part that is still out when the example ends, or was when it began, counts for less but counts.
+    travel = np.maximum(np.minimum(there, back), 0.2 * np.maximum(there, back))
+    kept = (travel >= 0.5 * travel.max())[PARTS]
+    kept[Point.HEAD_SHIFT] = False
+    return described * kept[:, None]

@@ -10,7 +10,7 @@ from recognition.scorer import Model
 from recognition.spotter import Spotter
 from recognition.teaching.lesson import RATE, Example, Lesson
 from recognition.teaching.model import learn_for
-from recognition.teaching.patterns import MOST_TOLERANCE, SMALLEST, Pattern, Reading
+from recognition.teaching.patterns import MOST_TOLERANCE, Pattern, Reading
 from recognition.teaching.warping import best_costs
 
 ENOUGH = 3
@@ -41,7 +41,7 @@ def doubts(lesson: Lesson, others: Sequence[Lesson], model: Model, in_use: Colle
 
 
 def _about_examples(pattern: Pattern) -> Iterator[Doubt]:
-    idle = [n for n, reading in enumerate(pattern.readings) if reading.size < SMALLEST]
+    idle = [n for n, reading in enumerate(pattern.readings) if not reading.moves]
     for n in idle:
         yield Doubt(f"hardly anything moves in example {n + 1}; check its time, or do the move larger", n)
     strange = [n for n, cost in enumerate(pattern.strangeness) if cost > MOST_TOLERANCE and n not in idle]
@@ -70,11 +70,10 @@ def _fired_by_model(lesson: Lesson, pattern: Pattern, model: Model, wanted: set[
 
 def _moves_in(example: Example, reading: Reading, model: Model) -> set[str]:
     score, spot, moves = model.scorer(), Spotter(model.info, 1), set()
-    rate = model.info.frame_rate
-    for step in range(
-        max(reading.start - round(rate), 0), min(reading.peak + round(rate / 2), len(reading.steps))
-    ):
-        at = min(round(step * RATE / rate), len(example.joints) - 1)
-        events = spot(step / rate, score(Body(example.joints[at], example.confidence[at])).values)
-        moves |= {event.move for event in events if event.phase == "start" and step >= reading.start}
+    peak = example.peak / RATE
+    start = peak - (reading.peak - reading.start) / reading.rate
+    for time in np.arange(max(start - 1, 0), peak + 0.5, 1 / reading.rate):
+        step = min(round(time * RATE), len(example.joints) - 1)
+        events = spot(time, score(Body(example.joints[step], example.confidence[step])).values)
+        moves |= {event.move for event in events if event.phase == "start" and time >= start}
     return moves

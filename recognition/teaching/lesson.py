@@ -16,7 +16,7 @@ BEFORE, AFTER = 5.0, 3.0
 
 Kind = Literal["tap", "hold"]
 
-_HEADER = struct.Struct("<HH")
+_HEADER = struct.Struct("<HHH")
 _MOST_STEPS = round((BEFORE + AFTER) * RATE) + 1
 _SCALES = np.array([1000, 1000, 1000, 10], np.float32)  # millimetres, and tenths of confidence
 
@@ -28,11 +28,13 @@ class Example:
     confidence: Array
     peak: int
     """The step at which the move has been done."""
+    earliest: int = 0
+    """The move began no sooner. What comes before only shows how the player stood."""
 
     def packed(self) -> str:
         values = np.concatenate([self.joints, self.confidence[..., None]], axis=-1) * _SCALES
         changes = np.diff(values.round().clip(-32000, 32000).astype("<i2"), axis=0, prepend=np.int16(0))
-        content = _HEADER.pack(len(changes), self.peak) + changes.T.astype("<i2").tobytes()
+        content = _HEADER.pack(len(changes), self.peak, self.earliest) + changes.T.astype("<i2").tobytes()
         return base64.b64encode(zlib.compress(content)).decode()
 
     @classmethod
@@ -41,14 +43,14 @@ class Example:
         inflater = zlib.decompressobj()
         try:
             content = inflater.decompress(base64.b64decode(text), _HEADER.size + _MOST_STEPS * JOINTS * 8 + 1)
-            steps, peak = _HEADER.unpack_from(content)
+            steps, peak, earliest = _HEADER.unpack_from(content)
             changes = np.frombuffer(content, "<i2", offset=_HEADER.size).reshape(4, JOINTS, steps).T
         except (ValueError, zlib.error, struct.error) as error:
             raise ValueError("an example is damaged") from error
-        if not inflater.eof or peak >= steps:
+        if not inflater.eof or not earliest <= peak < steps:
             raise ValueError("an example is damaged")
         values = changes.cumsum(axis=0, dtype=np.int16) / _SCALES
-        return cls(values[..., :3], values[..., 3], peak)
+        return cls(values[..., :3], values[..., 3], peak, earliest)
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ SETTLED = 0.6
 WORTH_A_LOOK, LET_GO = 2.0, 1.4  # tolerances
 CONTENDER = 0.7
 """A rival counts once it has matched this part as many steps as the move has."""
-VETO = 0.22
+VETO = 0.25
 """The mean cost below which a counter-example silences a move of the model's own."""
 FADING = 0.08  # seconds
 
@@ -78,19 +78,22 @@ class Matcher:
             if index in seen:
                 continue
             seen.add(index)
-            if before[template] - ratio > SETTLED / self._rate or self._is_beaten(index, template, costs):
+            pattern = self._patterns[index]
+            unfinished = pattern.approach and before[template] - ratio > SETTLED / self._rate
+            if unfinished or self._is_beaten(index, template, costs):
                 continue
             scores[index] = max(scores[index], _score(ratio))
-            if ratio < 1 and self._patterns[index].kind == "hold":
+            if ratio < 1 and pattern.kind == "hold":
                 self._held |= {index}
-            if ratio < 1 and self._patterns[index].approach:
+            if ratio < 1 and pattern.approach:
                 self._warper.forget()  # one movement is one move
                 break
         return scores
 
     def vetoes(self, index: int) -> bool:
         """Whether the stream is now like one of a move's counter-examples."""
-        return self._warper.so_far(self._vetoes[index]) < VETO
+        cells = self._vetoes[index]
+        return self._warper.so_far(cells) < VETO and self._warper.nearest(cells) < VETO
 
     def _own(self, index: int) -> Array:
         return self._cell_owner == index

@@ -1,13 +1,13 @@
 """Learning a lesson: which stretch of each example is the move, which parts matter, and how near is near."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from capture.skeleton import Array
 from recognition.teaching.descriptor import (
+    HEAD_POINTS,
     LEG_POINTS,
     MOTION,
     PARTS,
@@ -15,6 +15,8 @@ from recognition.teaching.descriptor import (
     Point,
     describe,
     distances,
+    part_squares,
+    salient,
     shows_legs,
     speeds,
 )
@@ -24,10 +26,11 @@ from recognition.teaching.warping import best_costs
 FOLLOW_THROUGH = 0.2
 """Seconds past the peak that belong to the move. A match is known about as long before its end."""
 SHORTEST, POSE_SPAN, RHYTHM_SPAN = 0.2, 0.4, 0.8  # seconds
-HELD_FOR, POSED_FOR = 1.2, 2.2
+HELD_FOR, POSED_FOR = 1.2, 1.8
 """Seconds of stillness around the peak that make a move a hold, and one that is known by its pose alone."""
 STILL = 0.12  # of a move's size
-SMALLEST, ARM_SWEEP = 0.04, 0.7  # metres: the least that can be told from noise, and a large move
+JITTER = 0.05  # metres by which a limb that is held still may seem to move
+SMALLEST, ARM_SWEEP = 0.035, 0.7  # metres: the least that can be told from noise, and a large move
 LONE_TOLERANCE, LEAST_TOLERANCE, MOST_TOLERANCE = 0.33, 0.2, 0.45
 """Mean costs of a match, in sizes of the move."""
 
@@ -37,36 +40,26 @@ class Reading:
     """One example, described."""
 
     steps: Array
+    rate: float
     start: int
     peak: int
-    rate: float
+    rest: Array
+    """The pose that the move sets out from, or for an example that begins in its pose, ends in."""
+    moves: bool
+    """Whether anything happens in it."""
+    held_for: float
 
     @classmethod
     def of(cls, example: Example, rate: float) -> Self:
         steps, peak = describe(example, rate)
-        return cls(steps, _start(steps, peak, rate), peak, rate)
-
-    @cached_property
-    def rest(self) -> Array:
-        """The pose that the move sets out from, or for an example that begins in its pose, ends in."""
-        begins_posed = distances(self.steps, self.peak)[: self.peak + 1].max() < SMALLEST
-        return self.steps[distances(self.steps, self.peak).argmax() if begins_posed else self.start, POSE]
-
-    @cached_property
-    def size(self) -> float:
-        """How far from rest the move goes."""
-        moved = np.delete(self.steps[self.start : self.peak + 1, POSE] - self.rest, Point.HEAD_SHIFT, axis=1)
-        return float(np.sqrt(np.square(moved).sum(axis=(1, 2))).max())
-
-    @property
-    def held_for(self) -> float:
-        away = distances(self.steps, self.peak)
-        moved = np.flatnonzero(away > STILL * away.max())
-        left, right = (
-            moved[moved < self.peak].max(initial=-1),
-            moved[moved > self.peak].min(initial=len(away)),
-        )
-        return float(right - left) / self.rate
+        moving = salient(steps, peak)
+        away, speed = distances(moving, moving[peak, POSE]), speeds(moving)
+        start = _start(away, speed, peak, rate)
+        rest = int(away.argmax()) if away[: peak + 1].max() < SMALLEST else start
+        size = float(distances(moving[start : peak + 1], moving[rest, POSE]).max())
+        moved = np.flatnonzero(away > stillness(size))
+        held = moved[moved > peak].min(initial=len(away)) - moved[moved < peak].max(initial=-1)
+        return cls(steps, rate, start, peak, steps[rest, POSE], is_a_move(size, speed), float(held) / rate)
 
     def last(self, seconds: float, beyond: float = 0.0) -> Array:
         """The steps from `seconds` before the peak to `beyond` after it."""
@@ -101,7 +94,7 @@ class Pattern:
     @property
     def templates(self) -> list[Array]:
         """One for each example in which something happens."""
-        return [r.template(self.approach) for r in self.readings if r.size >= SMALLEST]
+        return [r.template(self.approach) for r in self.readings if r.moves]
 
 
 def learn(lesson: Lesson, rate: float) -> Pattern:
@@ -118,7 +111,8 @@ def learn(lesson: Lesson, rate: float) -> Pattern:
         for n, reading in enumerate(readings if len(readings) > 1 else ())
     )
     tolerance = 0.09 + 1.2 * float(np.median(strangeness)) if strangeness else LONE_TOLERANCE
-    tolerance = min(max(tolerance, LEAST_TOLERANCE), MOST_TOLERANCE)
+    noise = 0.6 * JITTER * float(np.sqrt(weights.max()))  # which does not shrink with the move
+    tolerance = min(max(tolerance, LEAST_TOLERANCE, noise), MOST_TOLERANCE)
     if readings:  # staying at rest must never match, however loose the examples are
         idle = [_cost_of_rest(r, template, weights) for r, template in zip(readings, templates, strict=True)]
         tolerance = min(tolerance, 0.6 * float(np.median(idle)) + 1e-3)
@@ -127,15 +121,26 @@ def learn(lesson: Lesson, rate: float) -> Pattern:
     return Pattern(lesson.name, kind, approach, readings, weights, tolerance, strangeness, counter_templates)
 
 
-def _start(steps: Array, peak: int, rate: float) -> int:
+def is_a_move(size: float, speed: Array) -> bool:
+    """Whether going that far is more than the sensor's noise, which shows in the slower of the speeds."""
+    return size >= max(SMALLEST, min(6 * float(np.quantile(speed, 0.25)), 3 * JITTER))
+
+
+def stillness(size: float) -> float:
+    """How far a move of that size may waver and still count as held."""
+    return max(STILL * size, min(JITTER, size / 3))
+
+
+def _start(away: Array, speed: Array, peak: int, rate: float) -> int:
     """Where the stroke that ends at the peak sets out: since the last rest, its farthest point from there."""
-    away = distances(steps, peak)
     before, after = away[: peak + 1], away[peak:]
     # What the body returns to tells how far off rest is, where earlier fidgeting would mislead.
     returns = len(after) > rate / 2 and after.max() > SMALLEST
     reach = min(before.max(), after.max()) if returns else before.max()
     pause = max(round(0.3 * rate), 1)
-    calm = np.convolve(speeds(steps)[: peak + 1] < STILL * reach, np.ones(pause))[: peak + 1] >= pause
+    calm = (
+        np.convolve(speed[: peak + 1] < max(STILL * reach, JITTER / 2), np.ones(pause))[: peak + 1] >= pause
+    )
     rested = int(np.flatnonzero(calm & (before >= 0.7 * reach)).max(initial=0))
     return rested + int(np.flatnonzero(before[rested:] >= 0.87 * before[rested:].max())[-1])
 
@@ -151,12 +156,18 @@ def _weights(readings: tuple[Reading, ...], kind: Kind, approach: bool, legs: bo
     # A tap of the head is a change, wherever the head rests today; a hold must outlast any change.
     counted[[Point.HEAD] if kind == "tap" else [Point.HEAD_SHIFT, Point.HIPS_SHIFT]] = False
     counted[LEG_POINTS] = legs
-    squares = [np.square(r.template(approach)[:, POSE] - r.rest).sum(axis=-1) * counted for r in readings]
-    members = PARTS[:, None] == np.unique(PARTS)
-    travels = np.median([np.sqrt((square @ members).max(axis=0)) for square in squares], axis=0)[PARTS]
+    moved = [(r.template(approach)[:, POSE] - r.rest) * counted[:, None] for r in readings]
+    farthest = np.array(
+        [one[part_squares(one).argmax(axis=0)[PARTS], np.arange(len(Point))] for one in moved]
+    )
+    lengths = np.sqrt(part_squares(farthest))
+    # A part that goes a different way in each example is only fidgeting.
+    agreement = part_squares(farthest.mean(axis=0)) / (lengths.mean(axis=0) ** 2 + 1e-9)
+    travels = (np.median(lengths, axis=0) * agreement)[PARTS]
     size = max(travels.max(), SMALLEST)
     idle = np.empty((2, len(Point)))
     idle[POSE], idle[MOTION] = np.clip(ARM_SWEEP**2 / size, size, 2), max(ARM_SWEEP, size)
-    idle[POSE, LEG_POINTS] = 3  # an arm move is the same move sitting or standing
+    idle[POSE, LEG_POINTS] = 10  # an arm move is the same move sitting or standing
+    idle[:, HEAD_POINTS] *= 3  # hands near the face disturb it, and the descriptor magnifies that
     spread = size + (idle - size) * (1 - travels / size) ** 2
     return np.repeat((counted / spread**2)[..., None], 3, axis=-1).astype(np.float32)

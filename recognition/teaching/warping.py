@@ -56,7 +56,7 @@ class Warper:
 
     def nearest(self, cells: Array) -> float:
         """The least cost of this step alone among the chosen cells."""
-        return float(self._costs[cells].min())
+        return float(self._costs[cells].min(initial=UNMATCHED))
 
     def forget(self, cells: Array | slice = slice(None)) -> None:
         self._totals = self._totals.copy()
