@@ -43,9 +43,11 @@ class Truth:
         step = round((event.t - self.track.start) * RATE)
         return bool(self._postures[event.move][max(step - 2, 0) : step + 2].any())
 
+    def is_during(self, label: Label, event: Event) -> bool:
+        return label.start - EARLY <= event.t - self.track.start <= label.end + LATE
+
     def covers(self, label: Label, event: Event) -> bool:
-        named = event.move in label.move.split("|")
-        return named and label.start - EARLY <= event.t - self.track.start <= label.end + LATE
+        return event.move in label.move.split("|") and self.is_during(label, event)
 
     def full_extension(self, label: Label) -> float:
         """When the striking wrist or ankle is farthest from where it was at the label's start."""
