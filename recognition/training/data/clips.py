@@ -48,7 +48,7 @@ class Take:
 @dataclass(frozen=True, eq=False)
 class Clips:
     frames: Array
-    """Every clip's frames, end to end. In float16, NTU 120's training side takes 1.4 GB."""
+    """Every clip's frames, end to end. In float16, NTU 120's training side takes under 2 GB."""
     lengths: Array
     classes: Array
     """Indices into `labels`."""
