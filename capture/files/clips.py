@@ -6,30 +6,26 @@ from pathlib import Path
 import numpy as np
 
 from capture.errors import SourceError
+from capture.files.matlab import read_array
 from capture.layouts import KINECT_V1
 from capture.skeleton import Array, Body, Frame
 from capture.source import USUAL_STEP, Frames, Source
 
 LARGEST_FILE = 8 * 2**20
-LONGEST_CLIP = 18_000  # frames: ten minutes
 _HEAD_FIRST = [3, 2, 1, 0, *range(4, 20)]
 
 
 def read_utd_mhad(path: Path) -> Array:
     """(frames, 20, 3), in Kinect v1's joint order."""
-    from scipy.io import loadmat, whosmat
-
     _check_size(path)
     try:
-        shape = {name: shape for name, shape, _ in whosmat(path, appendmat=False)}.get("d_skel", ())
-        if shape[:2] != (20, 3) or np.prod(shape[2:]) > LONGEST_CLIP:
-            raise SourceError(path, f"it has no variable d_skel of 20 x 3 x at most {LONGEST_CLIP} frames")
-        points = loadmat(path, appendmat=False, variable_names=["d_skel"])["d_skel"]
-        return points.reshape(20, 3, -1).transpose(2, 0, 1)[:, _HEAD_FIRST].astype(np.float32)
-    except SourceError:
-        raise
-    except Exception as error:  # SciPy's reader fails with nearly any type on damaged bytes
+        points = read_array(path.read_bytes(), "d_skel", LARGEST_FILE)
+    except ValueError as error:
         raise SourceError(path, f"the MATLAB file is damaged or cut off ({error})") from error
+    if points is None or points.shape[:2] != (20, 3) or not points.size:
+        raise SourceError(path, "it has no variable d_skel of 20 x 3 x frames")
+    with np.errstate(all="ignore"):
+        return points.reshape(20, 3, -1).transpose(2, 0, 1)[:, _HEAD_FIRST].astype(np.float32)
 
 
 def read_nw_ucla(path: Path) -> Array:

@@ -109,9 +109,9 @@ def nw_ucla(joints):
     return json.dumps({"file_name": "clip", "skeletons": joints[:, :20].tolist(), "label": 1}).encode()
 
 
-def utd_mhad(joints):
+def utd_mhad(joints, **options):
     file = io.BytesIO()
-    scipy.io.savemat(file, {"d_skel": joints[:, [3, 2, 1, 0, *range(4, 20)]].transpose(1, 2, 0)})
+    scipy.io.savemat(file, {"d_skel": joints[:, [3, 2, 1, 0, *range(4, 20)]].transpose(1, 2, 0)}, **options)
     return file.getvalue()
 
 

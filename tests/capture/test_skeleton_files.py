@@ -130,6 +130,9 @@ def test_a_file_cut_part_way_gives_what_came_before_and_says_so(tmp_path, write)
         (b'{"skeletons": ' + b"[" * 100_000, "JSON is damaged"),
         (b"{" + b" " * clips.LARGEST_FILE, "MB at most"),
         (footage.utd_mhad(JOINTS)[:400], "MATLAB file is damaged"),
+        (footage.utd_mhad(JOINTS).replace(b"\7\0\0\0\x40", b"\0\0\0\0\x40"), "MATLAB file is damaged"),
+        (footage.utd_mhad(JOINTS).replace(b"d_skel", b"d_iner"), "no variable d_skel"),
+        (footage.utd_mhad(np.zeros((20_000, 20, 3)), do_compression=True), "more than a clip may hold"),
         (footage.ntu(JOINTS).replace(b"\n25\n", b"\n99\n"), "frame 1 is damaged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -147,7 +150,7 @@ def test_what_is_not_a_file_is_named(tmp_path):
         open_file(tmp_path)
 
 
-@pytest.mark.parametrize("write", [*TABLES, footage.ntu, footage.nw_ucla])
+@pytest.mark.parametrize("write", FORMATS)
 @given(
     edits=st.lists(
         st.tuples(
