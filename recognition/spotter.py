@@ -9,7 +9,7 @@ from capture.skeleton import Array
 from recognition.model_file import ModelInfo
 from recognition.moves import other_side
 
-RELEASE = 0.45
+RELEASE = 0.35
 """A move ends when its score falls to this part of its threshold."""
 SHORTEST_HOLD = 0.25  # seconds
 HOLD_PATIENCE = 0.1

@@ -103,6 +103,8 @@ def bustling(chains: Chains, steps: int, rng: Generator) -> Stream:
     for _ in range(rng.integers(4)):  # a hem or a sleeve is taken for a leg, which jumps there and stays
         start, leg = rng.integers(steps), pick(rng, slice(10, 12), slice(12, 14))
         bones[start : start + rng.integers(2, 15), leg] += rng.normal(0, 0.17, (2, 3)).astype(np.float32)
+        start = rng.integers(steps)  # or a collar for the hips
+        bones[start : start + rng.integers(2, 15), b.ROOT] += rng.normal(0, 0.08, 3).astype(np.float32)
     answers = np.full((steps, len(MOVES)), NOT_IT, np.float32)
     answers[:, COLUMN["bow"] :] *= 0.1  # these postures may well be true for a moment
     return Stream(bones, answers, np.full(steps, NO_MOTION))

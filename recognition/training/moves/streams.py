@@ -98,12 +98,14 @@ class Chains:
         end = min(max(rng.uniform(min(last, length), length + 10), start + 3), length - 1)
         slowest, fastest = np.log(_SPEEDS.get(kind, _USUAL_SPEEDS))
         steps = np.arange(min(start, end - 2), end, np.exp(rng.triangular(slowest, 0, fastest)))
+        pace = rng.uniform(0.08, 0.3)  # nobody else keeps quite this rhythm
+        steps = (steps + 0.25 / pace * np.sin(pace * steps + rng.uniform(0, 7))).clip(0, length - 1)
 
         bones, answers = b.at(clip.bones, steps), clip.answers[steps.round().astype(int)]
         if rng.random() < 0.5:
             bones, answers = b.mirror(bones), answers[:, _MIRRORED]
         if opening:  # too little has been seen to know
-            answers[:3, _TAPS] = NOT_IT
+            answers[:5, _TAPS] = NOT_IT
             for columns, blind in ((_RHYTHMS, 20), (_POSTURES, 5)):
                 answers[:blind, columns] = answers[:blind, columns].clip(max=UNSURE)
         motion = self.motions.index(clip.motion) if clip.motion in self.motions else NO_MOTION
