@@ -4,6 +4,7 @@
 
 Needs Xvfb and xdotool. The live source is the demo, pose network included. The long file is a recording
 of the figure's moves. With --video, that file is analysed, played and sought in as well.
+"stall" is the longest wait in milliseconds, and "own work" the longest that the thread itself caused.
 """
 
 import argparse
@@ -72,9 +73,11 @@ class Watch(QObject):
 
     def run(self, name: str, begin: Callable[[], object], is_over: Callable[[float], bool]) -> None:
         loop, timer, ticks = QEventLoop(), QTimer(), [time.perf_counter()]
+        worked = [time.thread_time()]
 
         def tick() -> None:
             ticks.append(time.perf_counter())
+            worked.append(time.thread_time())
             if is_over(ticks[-1] - ticks[0]):
                 loop.quit()
 
@@ -84,8 +87,8 @@ class Watch(QObject):
         begin()
         loop.exec()
         seconds, gaps = ticks[-1] - ticks[0], 1e3 * np.diff(ticks)
-        rate = self.frames / seconds
-        print(f"{name:<28}{seconds:>8.1f}{rate:>10.1f}{gaps.max():>12.0f}{(gaps > 50).sum():>10}", flush=True)
+        figures = seconds, self.frames / seconds, gaps.max(), 1e3 * np.diff(worked).max(), (gaps > 50).sum()
+        print(f"{name:<28}" + "".join(f"{figure:>12.1f}" for figure in figures), flush=True)
 
 
 def measure_live(window: MainWindow) -> None:
@@ -130,7 +133,10 @@ def measure(arguments: argparse.Namespace, long_file: Path) -> None:
     window.resize(*map(int, arguments.size.split("x")))
     window.show()
     QApplication.processEvents()
-    print(f"{'':<28}{'seconds':>8}{'frames/s':>10}{'longest, ms':>12}{'over 50':>10}")
+    print(
+        " " * 28
+        + "".join(f"{title:>12}" for title in ("seconds", "frames/s", "stall", "own work", "over 50"))
+    )
     with closing(session):
         measure_live(window)
         session.restart()

@@ -3,17 +3,21 @@
 It reads a line of what is down, again and again. When the lines stop, it lifts what the last one named.
 """
 
+import os
 import queue
 import signal
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 
 from app.outputs.base import Output, OutputError
 
 PATIENCE = 0.2  # seconds
+NAP = 0.04
+"""Seconds between two reads. A reader that woke for each line would take the core just as a key is due."""
 _READY = b"ready"
 _ROOT = str(Path(__file__).parents[2])
 _START = "import sys; sys.path.append(sys.argv[1]); from app.outputs.watchdog import main; main()"
@@ -40,7 +44,7 @@ class Watchdog:
                 raise OutputError("nothing is sent, since the process that lifts stuck keys would not start")
 
     def expect(self, down: list[str]) -> None:
-        """Say what is or is about to be down. While anything is, say it again within `PATIENCE`."""
+        """Say what is or is about to be down. Say it again well within `NAP`, even if it is nothing."""
         try:
             self._lines.write(" ".join(down).encode() + b"\n")
         except OSError as error:
@@ -56,8 +60,12 @@ def watch(keyboard: Output) -> None:
     lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
 
     def read() -> None:  # on a thread, because Windows cannot wait on a pipe with a time limit
-        for line in sys.stdin:
-            lines.put(line)
+        unfinished = b""
+        while chunk := os.read(sys.stdin.fileno(), 2**16):
+            *whole, unfinished = (unfinished + chunk).split(b"\n")
+            for line in whole[-1:]:
+                lines.put(line.decode() + "\n")
+            time.sleep(NAP)
         lines.put(None)
 
     threading.Thread(target=read, daemon=True).start()

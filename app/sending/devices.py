@@ -45,8 +45,7 @@ class Devices:
     def hold(self, wanted: frozenset[Control]) -> None:
         """Have exactly these down. Modifiers go down first and come up last."""
         before = self.down
-        if wanted or before:
-            self._tell_watchdog(wanted | before)
+        self._tell_watchdog(wanted | before)
         self.down = wanted | before
         for device, name in reversed(_in_order(before - wanted)):
             self._outputs[device].press(name, False)

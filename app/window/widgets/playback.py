@@ -13,9 +13,10 @@ from app.appearance import TAP_SHOWN_FOR, spoken
 from app.review.analysis import Analysis
 from app.window.session import Session
 from app.window.widgets.basics import Chooser, button, card, column, label, row
+from app.window.widgets.lanes import clock
 from app.window.widgets.meters import Meter, Meters
 from app.window.widgets.stage import Scene, Stage
-from app.window.widgets.timeline import Timeline, clock
+from app.window.widgets.timeline import Timeline
 from capture.skeleton import Array
 
 if TYPE_CHECKING:
@@ -32,7 +33,8 @@ class Playback(QWidget):
         self._analysis: Analysis | None = None
         self._seeker: tuple[Analysis, Seeker] | None = None
         self.time, self._ticked, self._asked = 0.0, 0.0, -1
-        self.stage, self.timeline, self.meters = Stage(), Timeline(), Meters("Scores and totals")
+        self.stage, self.meters = Stage(), Meters("Scores and totals")
+        self.timeline = Timeline(session.new_jobs("timeline"))
         self.timeline.sought.connect(self.seek)
         self.play = button("Play", self._play_or_pause)
         self.back, self.forward = (

@@ -179,8 +179,9 @@ def test_a_dropped_recording_is_analysed_stepped_through_and_exported(open_windo
     drop(window, kicks)
     settle(window)
     page, playback = window.replay, window.replay.playback
-    window.grab()
-    assert {(1, "kick_left"), (1, "kick_right")} <= set(playback.timeline.lanes)
+    frames = len(page.analysis.times)
+    until(lambda: playback.timeline.drawing and playback.timeline.drawing.view.frames == frames)
+    assert {(1, "kick_left"), (1, "kick_right")} <= set(playback.timeline.drawing.lanes)
     click(playback.next_move)
     settle(window)
     first = page.analysis.spans[0]
