@@ -12,8 +12,8 @@ from recognition.teaching.warping import UNMATCHED, Warper
 
 THRESHOLD = 0.5
 """The score of a match whose cost is just at the move's tolerance."""
-SETTLED = 0.6
-"""Tolerances a second. A match that improves faster than this has not reached its end."""
+SETTLED = 0.5
+"""Tolerances. A match whose total cost falls by more than this in a step has not reached its end."""
 WORTH_A_LOOK, LET_GO = 2.0, 1.4  # tolerances
 CONTENDER = 0.7
 """A rival counts once it has matched this part as many steps as the move has."""
@@ -79,7 +79,8 @@ class Matcher:
                 continue
             seen.add(index)
             pattern = self._patterns[index]
-            unfinished = pattern.approach and before[template] - ratio > SETTLED / self._rate
+            length = max(self._warper.lengths[template], 0.8 * self._rate)
+            unfinished = pattern.approach and (before[template] - ratio) * length > SETTLED
             if unfinished or self._is_beaten(index, template, costs):
                 continue
             scores[index] = max(scores[index], _score(ratio))

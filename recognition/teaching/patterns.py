@@ -26,12 +26,12 @@ from recognition.teaching.warping import best_costs
 FOLLOW_THROUGH = 0.2
 """Seconds past the peak that belong to the move. A match is known about as long before its end."""
 SHORTEST, POSE_SPAN, RHYTHM_SPAN = 0.2, 0.4, 0.8  # seconds
-HELD_FOR, POSED_FOR = 1.2, 1.8
+HELD_FOR, POSED_FOR = 1.2, 2.2
 """Seconds of stillness around the peak that make a move a hold, and one that is known by its pose alone."""
 STILL = 0.12  # of a move's size
 JITTER = 0.05  # metres by which a limb that is held still may seem to move
 SMALLEST, ARM_SWEEP = 0.035, 0.7  # metres: the least that can be told from noise, and a large move
-LONE_TOLERANCE, LEAST_TOLERANCE, MOST_TOLERANCE = 0.33, 0.2, 0.45
+LEAST_TOLERANCE, MOST_TOLERANCE = 0.2, 0.45
 """Mean costs of a match, in sizes of the move."""
 
 
@@ -110,12 +110,7 @@ def learn(lesson: Lesson, rate: float) -> Pattern:
         float(best_costs(templates[:n] + templates[n + 1 :], weights, reading.around(approach)).min())
         for n, reading in enumerate(readings if len(readings) > 1 else ())
     )
-    tolerance = 0.09 + 1.2 * float(np.median(strangeness)) if strangeness else LONE_TOLERANCE
-    noise = 0.6 * JITTER * float(np.sqrt(weights.max()))  # which does not shrink with the move
-    tolerance = min(max(tolerance, LEAST_TOLERANCE, noise), MOST_TOLERANCE)
-    if readings:  # staying at rest must never match, however loose the examples are
-        idle = [_cost_of_rest(r, template, weights) for r, template in zip(readings, templates, strict=True)]
-        tolerance = min(tolerance, 0.6 * float(np.median(idle)) + 1e-3)
+    tolerance = _tolerance(readings, templates, weights, strangeness) if readings else MOST_TOLERANCE
     span = max(map(len, templates), default=RHYTHM_SPAN * rate) / rate
     counter_templates = tuple(counter.last(span, FOLLOW_THROUGH) for counter in counters)
     return Pattern(lesson.name, kind, approach, readings, weights, tolerance, strangeness, counter_templates)
@@ -145,9 +140,23 @@ def _start(away: Array, speed: Array, peak: int, rate: float) -> int:
     return rested + int(np.flatnonzero(before[rested:] >= 0.87 * before[rested:].max())[-1])
 
 
-def _cost_of_rest(reading: Reading, template: Array, weights: Array) -> float:
-    resting = np.stack([reading.rest, np.zeros_like(template[0, MOTION])])
-    return float(np.sqrt((weights * (template - resting) ** 2).sum(axis=(1, 2, 3))).mean())
+def _tolerance(
+    readings: tuple[Reading, ...], templates: list[Array], weights: Array, strangeness: tuple[float, ...]
+) -> float:
+    """Some way past how much the examples differ. A lone one can only show how shaky its tracking is."""
+    if strangeness:
+        tolerance = 0.09 + 1.2 * float(np.median(strangeness))
+    else:
+        tolerance = 0.19 + 3 * _mean_cost(np.diff(templates[0], 2, axis=0), weights)
+    noise = 0.6 * JITTER * float(np.sqrt(weights.max()))  # which does not shrink with the move
+    at_rest = [np.stack([reading.rest, np.zeros_like(reading.rest)]) for reading in readings]
+    idle = [_mean_cost(template - rest, weights) for template, rest in zip(templates, at_rest, strict=True)]
+    # Staying at rest must never match, however loose the examples are.
+    return min(max(tolerance, LEAST_TOLERANCE, noise), MOST_TOLERANCE, 0.6 * float(np.median(idle)) + 1e-3)
+
+
+def _mean_cost(differences: Array, weights: Array) -> float:
+    return float(np.sqrt((weights * differences**2).sum(axis=(1, 2, 3))).sum()) / max(len(differences), 1)
 
 
 def _weights(readings: tuple[Reading, ...], kind: Kind, approach: bool, legs: bool) -> Array:
@@ -169,5 +178,6 @@ def _weights(readings: tuple[Reading, ...], kind: Kind, approach: bool, legs: bo
     idle[POSE], idle[MOTION] = np.clip(ARM_SWEEP**2 / size, size, 2), max(ARM_SWEEP, size)
     idle[POSE, LEG_POINTS] = 10  # an arm move is the same move sitting or standing
     idle[:, HEAD_POINTS] *= 3  # hands near the face disturb it, and the descriptor magnifies that
+    idle[:, Point.HIPS_SHIFT] /= 2  # someone who walks off is not gesturing
     spread = size + (idle - size) * (1 - travels / size) ** 2
     return np.repeat((counted / spread**2)[..., None], 3, axis=-1).astype(np.float32)

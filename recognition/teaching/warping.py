@@ -7,7 +7,7 @@ import numpy as np
 from capture.skeleton import Array
 
 UNMATCHED = 1e6
-LINGERING = 0.5
+LINGERING = 0.2
 """What a step counts for while the player is slower than the example."""
 HURRYING = 0.1
 """The price of passing two of the example's steps in one, which is as fast as a match can go."""
