@@ -172,12 +172,15 @@ def _weights(readings: tuple[Reading, ...], kind: Kind, approach: bool, legs: bo
     lengths = np.sqrt(part_squares(farthest))
     # A part that goes a different way in each example is only fidgeting.
     agreement = part_squares(farthest.mean(axis=0)) / (lengths.mean(axis=0) ** 2 + 1e-9)
-    travels = (np.median(lengths, axis=0) * agreement)[PARTS]
-    size = max(travels.max(), SMALLEST)
+    travels = np.median(lengths, axis=0) * agreement
+    most = max(travels.max(), SMALLEST)
+    # Costs add up over the parts, so a move of the whole body is larger than its largest part.
+    large = np.median(lengths, axis=0) * (most > 4 * JITTER)
+    size = max(most, float(np.linalg.norm(large)) / np.sqrt(2))
     idle = np.empty((2, len(Point)))
     idle[POSE], idle[MOTION] = np.clip(ARM_SWEEP**2 / size, size, 2), max(ARM_SWEEP, size)
     idle[POSE, LEG_POINTS] = 10  # an arm move is the same move sitting or standing
     idle[:, HEAD_POINTS] *= 3  # hands near the face disturb it, and the descriptor magnifies that
     idle[:, Point.HIPS_SHIFT] /= 2  # someone who walks off is not gesturing
-    spread = size + (idle - size) * (1 - travels / size) ** 2
+    spread = size + (idle - size) * (1 - travels[PARTS] / most) ** 2
     return np.repeat((counted / spread**2)[..., None], 3, axis=-1).astype(np.float32)
