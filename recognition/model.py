@@ -4,6 +4,7 @@ from pathlib import Path
 
 from assets import MODELS
 from capture.errors import SourceError
+from recognition.clips.model import ClipModel
 from recognition.frame_model import FrameModel
 from recognition.model_file import SUFFIX, read_model_file
 from recognition.scorer import Model
@@ -20,7 +21,7 @@ def load_model(name: str | Path = DEFAULT) -> Model:
     path = built_in_models().get(str(name), Path(name))
     file = read_model_file(path)
     try:
-        return FrameModel(file)
+        return ClipModel(file) if file.info.kind == "clip" else FrameModel(file)
     except (KeyError, ValueError, RuntimeError) as error:
         cause = error if isinstance(error, ValueError) else "its network is missing or damaged"
         raise SourceError(path, f"the model cannot run: {cause}") from error
