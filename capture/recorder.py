@@ -29,7 +29,7 @@ def recorder(path: Path, source: Source, *, players: int = 1, overwrite: bool = 
     """
     try:
         if path.is_dir() or (path.exists() and not overwrite):
-            raise SourceError(path, "it is there already; choose another name, or allow overwriting")
+            raise SourceError(path, "it is there already; choose another name, or add --force")
         is_ntu = path.suffix.lower() == NTU_SUFFIX
         if is_ntu and source.live:  # its count of frames comes first, so a kill would lose them all
             raise SourceError(path, f"record a live source to a {recording.SUFFIX} file, then convert that")

@@ -26,7 +26,7 @@ def record(
         typer.Option(metavar="FILE", help="A recording (.mcrec), or NTU text if it ends in .skeleton."),
     ] = None,
     seconds: Annotated[float | None, typer.Option(min=0, help="Stop after this long.")] = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace FILE if it is there.")] = False,
+    overwrite: Annotated[bool, typer.Option("--force", help="Replace FILE if it is there.")] = False,
     mirrored: options.Mirrored = False,
     players: options.Players = 1,
 ) -> None:

@@ -73,11 +73,11 @@ def test_nothing_is_overwritten_unasked_or_by_a_failure(movecue, webcams, tmp_pa
     (earlier := tmp_path / "out.mcrec").write_text("earlier")
     assert "is there already" in str(movecue("record", FIXTURE, "--out", earlier).exception)
     webcams.busy = True
-    assert "busy" in str(movecue("record", "--out", earlier, "--overwrite").exception)
+    assert "busy" in str(movecue("record", "--out", earlier, "--force").exception)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
-    assert movecue("record", FIXTURE, "--out", earlier, "--overwrite").exit_code == 0
+    assert movecue("record", FIXTURE, "--out", earlier, "--force").exit_code == 0
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [FIXTURE.read_bytes()]
-    assert "the source itself" in str(movecue("record", earlier, "--out", earlier, "--overwrite").exception)
+    assert "the source itself" in str(movecue("record", earlier, "--out", earlier, "--force").exception)
 
 
 def test_a_damaged_source_is_recorded_up_to_the_damage(movecue, tmp_path):
