@@ -107,7 +107,7 @@ def test_a_model_that_knows_no_rest_is_silent_on_someone_still(fused, own_folder
     assert not [event for result in results for event in result.events]
 
 
-def test_two_person_classes_run_live(own_folder, tmp_path):
+def test_a_kinect_model_of_pairs_runs_live_and_warns_of_a_webcam(data, own_folder, tmp_path):
     joints = read_take(next(own_folder.rglob("a1_*.mat")), "", "").joints[:40, :1]
     for action, closing in {1: 0, 59: -0.8, 60: 0.8}.items():
         partner = joints[:1] + np.linspace([1.6, 0, 0], [1.6 + closing, 0, 0], 40)[:, None, None]
@@ -116,7 +116,8 @@ def test_two_person_classes_run_live(own_folder, tmp_path):
     recipe = ["pgt-ntu60-xsub", "--epochs=4", "--set=batch=6", "--set=repeats=50", "--set=learning_rate=0.02"]
     movecue("train", *recipe, "--data", tmp_path, "--out", tmp_path / "run", *SMALL)
     movecue("export", tmp_path / "run", "--out", tmp_path / "pairs.movecue")
-    assert load_model(tmp_path / "pairs.movecue").info.sensors == ("kinect",)
+    video = ["replay", str(data / "tfjs-video/pose_1.mp4"), f"--model={tmp_path / 'pairs.movecue'}"]
+    assert "not trained for a webcam" in CliRunner().invoke(cli, video).stderr
     named = [moves_in(path, tmp_path / "pairs.movecue")[-1] for path in sorted(tmp_path.glob("*.skeleton"))]
     assert named == ["drink", "walk_towards", "walk_apart"]
 
