@@ -24,6 +24,8 @@ Lessons = list[tuple[str, Path, list[float]]]
 Spot = Callable[[Path], list[tuple[float, str]]]
 
 _LONG_LIMBS = [limb for limb in Limb if not limb.name.endswith(("HIPS", "HAND", "LEG"))]
+LINGERING = 0.5
+"""Plain templates do better with this than with the product's value, or with 1."""
 QUIET_AFTER = 1.5  # seconds
 
 
@@ -73,7 +75,7 @@ class Templates:
 def _costs(features: Callable[[Path], Array], window: float, examples: tuple, path: Path) -> Array:
     peaks = [(features(file), round((time - track_of(file).start) * RATE)) for _, file, time in examples]
     templates = [steps[max(peak - round(window * RATE), 0) : peak + 1] for steps, peak in peaks]
-    warper = Warper(templates, [np.ones(templates[0].shape[1])] * len(templates))
+    warper = Warper(templates, [np.ones(templates[0].shape[1])] * len(templates), LINGERING)
     return np.array([warper.step(step.astype(np.float32)) for step in features(path)])
 
 

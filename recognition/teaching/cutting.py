@@ -101,11 +101,13 @@ def _peak(steps: Array) -> int | None:
     away, speed = distances(steps, steps[resting, POSE].mean(axis=0)), speeds(steps)
     if not is_a_move(away.max(), speed):
         return None
-    padded = np.pad(speed, 1, constant_values=np.inf)
-    turning = np.flatnonzero((speed <= padded[:-2]) & (speed <= padded[2:]) & (away >= 0.6 * away.max()))
+    poses = np.pad(steps[:, POSE], ((2, 2), (0, 0), (0, 0)), mode="edge")
+    pace = np.linalg.norm(poses[4:] - poses[:-4], axis=(1, 2))  # unlike `speed`, it does not lag
+    slowest = (pace <= np.roll(pace, 1)) & (pace <= np.roll(pace, -1)) & (pace < pace.max() / 2)
+    turning = np.flatnonzero(slowest & (away >= 0.6 * away.max()))
     peak = int(turning[-1]) if len(turning) else int(away.argmax())
     # Where the player stays there, the move was done when they arrived.
     elsewhere = np.flatnonzero(distances(steps, steps[peak, POSE])[:peak] > stillness(away.max()))
     arrival = int(elsewhere.max(initial=0)) + 1
     lingers = peak - arrival > 2 * POSE_SPAN * RATE
-    return arrival + round(POSE_SPAN * RATE) if lingers else min(arrival + 1, peak)
+    return arrival + round(POSE_SPAN * RATE) if lingers else min(arrival + round(0.1 * RATE), len(steps) - 1)

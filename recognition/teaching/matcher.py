@@ -94,18 +94,20 @@ class Matcher:
     def vetoes(self, index: int) -> bool:
         """Whether the stream is now like one of a move's counter-examples."""
         cells = self._vetoes[index]
-        return self._warper.so_far(cells) < VETO and self._warper.nearest(cells) < VETO
+        return bool((self._warper.so_far(cells) < VETO).any()) and self._warper.nearest(cells) < VETO
 
     def _own(self, index: int) -> Array:
         return self._cell_owner == index
 
     def _is_beaten(self, index: int, template: int, costs: Array) -> bool:
         """Whether a counter-example, or another move that is still under way, explains the stream better."""
-        if self._warper.so_far(self._vetoes[index]) < costs[template]:
+        if (self._warper.so_far(self._vetoes[index]) < costs[template]).any():
             self._warper.forget(self._cells[index])
             return True
         contending = self._warper.progress >= CONTENDER * self._warper.lengths[template]
-        return self._warper.so_far(contending & ~self._own(index) & ~self._cell_against) < costs[template]
+        rivals = contending & ~self._own(index) & ~self._cell_against
+        to_beat = np.minimum(self._tolerances[self._warper.template[rivals]], costs[template])
+        return bool((self._warper.so_far(rivals) < to_beat).any())
 
 
 def _score(ratio: float) -> float:

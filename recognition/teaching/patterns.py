@@ -1,6 +1,6 @@
 """Learning a lesson: which stretch of each example is the move, which parts matter, and how near is near."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -98,7 +98,7 @@ class Pattern:
 
 
 def learn(lesson: Lesson, rate: float) -> Pattern:
-    readings = tuple(Reading.of(example, rate) for example in lesson.examples)
+    readings = _evened([Reading.of(example, rate) for example in lesson.examples])
     counters = [Reading.of(example, rate) for example in lesson.counter_examples]
     held_for = np.median([reading.held_for for reading in readings] or 0)
     kind = lesson.kind or ("hold" if held_for >= HELD_FOR else "tap")
@@ -133,11 +133,16 @@ def _start(away: Array, speed: Array, peak: int, rate: float) -> int:
     returns = len(after) > rate / 2 and after.max() > SMALLEST
     reach = min(before.max(), after.max()) if returns else before.max()
     pause = max(round(0.3 * rate), 1)
-    calm = (
-        np.convolve(speed[: peak + 1] < max(STILL * reach, JITTER / 2), np.ones(pause))[: peak + 1] >= pause
-    )
+    slow = speed < max(STILL * reach, JITTER / 2)
+    calm = np.convolve(slow, np.ones(pause))[: peak + 1] >= pause
     rested = int(np.flatnonzero(calm & (before >= 0.7 * reach)).max(initial=0))
     return rested + int(np.flatnonzero(before[rested:] >= 0.87 * before[rested:].max())[-1])
+
+
+def _evened(readings: list[Reading]) -> tuple[Reading, ...]:
+    """With none much shorter than the rest, since that one would fire on a part of the move."""
+    least = round(0.75 * np.median([r.peak - r.start for r in readings])) if len(readings) > 2 else 0
+    return tuple(replace(r, start=max(min(r.start, r.peak - least), 0)) for r in readings)
 
 
 def _tolerance(

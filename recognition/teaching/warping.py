@@ -19,7 +19,10 @@ class Warper:
     The templates lie end to end in one row of cells, each behind a gate cell where new matches begin.
     """
 
-    def __init__(self, templates: Sequence[Array], weights: Sequence[Array]) -> None:
+    def __init__(
+        self, templates: Sequence[Array], weights: Sequence[Array], lingering: float = LINGERING
+    ) -> None:
+        self._lingering = lingering
         self.lengths = np.array([len(template) for template in templates])
         self.template = np.repeat(np.arange(len(templates)), self.lengths + 1)
         """The template of each cell."""
@@ -44,15 +47,15 @@ class Warper:
         costs = self._costs = np.sqrt(np.abs(squares))
         before = self._totals.copy()
         before[self._gates] = 0
-        totals = before + LINGERING * costs
+        totals = before + self._lingering * costs
         np.minimum(totals[1:], before[:-1] + costs[1:], out=totals[1:])
         np.minimum(totals[2:], before[:-2] + costs[1:-1] + costs[2:] + HURRYING, out=totals[2:])
         self._totals = totals
         return totals[self._ends] / self.lengths
 
-    def so_far(self, cells: Array) -> float:
-        """The least mean cost among the unfinished matches that have reached the chosen cells."""
-        return float((self._totals[cells] / self.progress[cells]).min(initial=UNMATCHED))
+    def so_far(self, cells: Array) -> Array:
+        """The mean cost of the unfinished match that has reached each of the chosen cells."""
+        return self._totals[cells] / self.progress[cells]
 
     def nearest(self, cells: Array) -> float:
         """The least cost of this step alone among the chosen cells."""
