@@ -29,3 +29,7 @@ RATE = 30.0
 def other_side(move: str) -> str:
     stem, _, side = move.rpartition("_")
     return {"left": f"{stem}_right", "right": f"{stem}_left"}.get(side, move)
+
+
+def without_side(move: str) -> str:
+    return move.removesuffix("_left").removesuffix("_right")

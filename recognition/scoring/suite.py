@@ -10,7 +10,7 @@ import numpy as np
 from capture.sources import open_file
 from recognition.labelling.motions import MOVES as CLIPS_OF_MOVES
 from recognition.labelling.motions import NEAR_MISSES, is_motion
-from recognition.moves import POSTURES, TAPS
+from recognition.moves import POSTURES, TAPS, without_side
 from recognition.scoring import distortions
 from recognition.scoring.bench import MSRC_MOVES, Bench, Trial, events_of, without_pictures
 from recognition.scoring.judging import Verdict, bows_by_their_end, is_right, judge, starts, unlabelled
@@ -72,7 +72,7 @@ def move_clips(bench: Bench, *datasets: str) -> list[Trial]:
 def move_of(trial: Trial) -> str:
     """The clip's move, without its side."""
     move = next((label.move for label in trial.truth.labels if label.sure), "not performed")
-    return move.removesuffix("_left").removesuffix("_right")
+    return without_side(move)
 
 
 def _right(trials: Iterable[Trial]) -> list[bool]:
