@@ -17,6 +17,8 @@ from capture.skeleton import Array, Frame
 from capture.source import Frames, Source, timed
 
 LARGEST_SIDE = 8192
+PIXEL_LIMIT = {"max_pixels": str(LARGEST_SIDE**2)}
+"""For FFmpeg, which decodes a picture just to learn its size, and lets the size change part-way."""
 WORKING_SIDE = 1920
 """Larger pictures are shrunk to this: the pose network sees 256 pixels of a person in any case."""
 MOST_THREADS = 4
@@ -89,7 +91,8 @@ def _has_gif_trailer(path: Path) -> bool:
 def _open(path: Path) -> InputContainer:
     try:
         # A playlist may name addresses, and opening a file must not reach them.
-        return av.open(f"file:{path}", options={"protocol_whitelist": "file"}, metadata_errors="replace")
+        options = {"protocol_whitelist": "file", **PIXEL_LIMIT}
+        return av.open(f"file:{path}", options=options, metadata_errors="replace")
     except av.FFmpegError as error:
         raise SourceError(path, "this is not a video or a skeleton file, or it is cut off") from error
 
@@ -102,6 +105,9 @@ def picture_track(container: InputContainer, name: object) -> av.VideoStream:
     width, height = tracks[0].width, tracks[0].height
     if max(width, height) > LARGEST_SIDE:
         raise SourceError(name, f"the picture is {width}x{height}; the limit is {LARGEST_SIDE} a side")
+    if not width:
+        raise SourceError(name, f"its pictures are damaged, or past the limit of {LARGEST_SIDE} a side")
+    tracks[0].codec_context.options = dict(PIXEL_LIMIT)
     return tracks[0]
 
 

@@ -10,11 +10,12 @@ from capture.errors import SourceError
 from capture.pose.estimator import with_poses
 from capture.skeleton import Frame
 from capture.source import Frames, Source
-from capture.video import picture_track, upright
+from capture.video import PIXEL_LIMIT, picture_track, upright
 
 SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "tcp", "udp")
 OPEN_TIMEOUT, READ_TIMEOUT = 5.0, 2.0
 _OPTIONS = {
+    **PIXEL_LIMIT,
     # No "file": a playlist from the network must not open anything on this machine.
     "protocol_whitelist": "http,https,rtsp,rtsps,rtmp,rtp,tcp,tls,udp",
     "rtsp_flags": "prefer_tcp",

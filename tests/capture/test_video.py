@@ -126,6 +126,14 @@ def test_a_picture_past_the_limit_is_refused_on_opening(tmp_path):
         open_file(path)
 
 
+def test_a_picture_that_grows_past_the_limit_is_not_decoded(tmp_path):
+    small = cv2.imencode(".jpg", SHOTS[0])[1].tobytes()
+    huge = small.replace(struct.pack(">BHH", 8, 480, 640), struct.pack(">BHH", 8, 15_000, 15_000))
+    (path := tmp_path / "grows.mjpeg").write_bytes(small * 200 + huge)
+    with pytest.raises(SourceError, match="damaged or cut off after 8"):
+        times_read(path)
+
+
 def test_two_cores_find_the_same_joints_as_one_and_leave_no_thread(tmp_path, monkeypatch):
     path, threads, found = write_video(tmp_path / "take.mp4", SHOTS[:8]), set(threading.enumerate()), []
     for count in (1, 2):
