@@ -1,11 +1,14 @@
 import json
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from assets import MODELS
 from capture.errors import SourceError
+from capture.figure.routines import perform
+from capture.skeleton import Body
 from recognition.model import load_model
 from recognition.model_file import ModelFile, read_model_file
 from recognition.moves import MOVES, TAPS
@@ -19,6 +22,12 @@ def test_the_default_model_is_small_and_describes_itself():
     assert (info.labels, info.taps, info.architecture) == (MOVES, TAPS, "pgt-causal")
     assert set(info.thresholds) == set(MOVES)
     assert all(data.credit and data.terms for data in info.training_data)
+
+
+def test_a_model_file_of_version_1_opens_and_gives_the_scores_it_always_gave():
+    score = load_model(Path(__file__).parents[1] / "fixtures" / "model-v1.movecue").scorer()
+    scores = [score(*Body.measured(joints)) for joints in perform((), rate=10)][-1]
+    assert scores.values[:3] == pytest.approx([0.014334, 0.016399, 0.028591], rel=1e-3)
 
 
 def test_a_model_file_survives_saving(tmp_path):
