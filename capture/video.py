@@ -30,7 +30,7 @@ _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90
 
 
 def open_video(path: Path, *, mirrored: bool = False, people: int = 1) -> Source:
-    with _open(path) as container:
+    with open_container(path) as container:
         duration = _duration(container, picture_track(container, path))
 
     def frames() -> Frames:
@@ -46,7 +46,7 @@ def open_video(path: Path, *, mirrored: bool = False, people: int = 1) -> Source
 def pictures(path: Path) -> Iterator[tuple[float, Array]]:
     """Each picture upright, in RGB, with its time. Damage is raised after the pictures before it."""
     time, step, count = 0.0, 0.0, 0
-    with _open(path) as container:
+    with open_container(path) as container:
         track, reformatter = picture_track(container, path), VideoReformatter()
         promised, listed = _duration(container, track), track.frames
         if track.width * track.height > 1280 * 720:
@@ -88,7 +88,7 @@ def _has_gif_trailer(path: Path) -> bool:
         return file.read().rstrip(b"\0\r\n").endswith(b"\0;")
 
 
-def _open(path: Path) -> InputContainer:
+def open_container(path: Path) -> InputContainer:
     try:
         # A playlist may name addresses, and opening a file must not reach them.
         options = {"protocol_whitelist": "file", **PIXEL_LIMIT}

@@ -7,7 +7,7 @@ import av
 from av.video.reformatter import VideoReformatter
 
 from capture.skeleton import Array
-from capture.video import _open, picture_track, upright
+from capture.video import open_container, picture_track, upright
 
 DECODE_AHEAD = 1.0
 """Seconds up to which decoding on is quicker than seeking."""
@@ -19,7 +19,7 @@ class Seeker:
     """For one thread at a time."""
 
     def __init__(self, path: Path) -> None:
-        self._container = _open(path)
+        self._container = open_container(path)
         self._track = picture_track(self._container, path)
         self._reformatter = VideoReformatter()
         self._frames: Iterator[av.VideoFrame] = self._container.decode(self._track)

@@ -29,7 +29,7 @@ class Schedule:
     tap_weight: float = 2.0
     """A tap is true for a few steps only, so each of them counts for more."""
     motion_weight: float = 0.1
-    """Naming every recorded motion as a side task makes an embedding from which new moves can be taught."""
+    """Naming every recorded motion is a side task, so that a near miss is learned as a thing of its own."""
     workers: int = 1
 
 
