@@ -8,7 +8,6 @@ A ROW may be a pattern, such as 'ablation/*'. Stop it at any time; the same comm
 import fnmatch
 import json
 import multiprocessing
-from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -44,8 +43,8 @@ def rows() -> dict[str, list[Job]]:
     """Each row fuses its runs."""
     table = {
         "check/pgt-nw-ucla-joint": [job("pgt-nw-ucla-joint", "epochs=40")],
-        "shipped/pgt": [job("pgt-gestures")],
-        "shipped/step-catformer": [job("step-catformer-gestures")],
+        "gestures/pgt": [job("pgt-gestures")],
+        "gestures/step-catformer": [job("step-catformer-gestures")],
         "pgt/nw-ucla": four_streams("pgt-nw-ucla"),
         "pgt/nw-ucla-adamw": four_streams("pgt-nw-ucla-adamw"),
         "pgt/utd-mhad": four_streams("pgt-utd-mhad"),
@@ -87,16 +86,18 @@ def main(
         if not prepared(each.recipe, out).exists():
             prepare(each.recipe.benchmark, each.recipe.features, data, prepared(each.recipe, out))
 
-    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) as pool:
-        futures = {name: [pool.submit(scored, each, out) for each in row] for name, row in chosen.items()}
-        for _ in as_completed(future for row in futures.values() for future in row):
-            for name in [name for name, row in futures.items() if all(future.done() for future in row)]:
-                results = [future.result() for future in futures.pop(name)]
-                weights = [STREAMS[each.recipe.stream] for each in chosen[name]]
-                logits = np.average([result.logits for result in results], axis=0, weights=weights)
-                top1 = Evaluation(results[0].labels, results[0].truth, logits).top(1)
-                streams = [round(result.top(1), 4) for result in results]
-                print(json.dumps({"row": name, "top1": round(top1, 4), "streams": streams}), flush=True)
+    # Not ProcessPoolExecutor: its workers catch the SystemExit that ends a run, and take the next one.
+    with multiprocessing.get_context("spawn").Pool(jobs) as pool:
+        pending = {
+            name: [pool.apply_async(scored, (each, out)) for each in row] for name, row in chosen.items()
+        }
+        for name, row in chosen.items():
+            results = [result.get() for result in pending[name]]
+            weights = [STREAMS[each.recipe.stream] for each in row]
+            logits = np.average([result.logits for result in results], axis=0, weights=weights)
+            top1 = Evaluation(results[0].labels, results[0].truth, logits).top(1)
+            streams = [round(result.top(1), 4) for result in results]
+            print(json.dumps({"row": name, "top1": round(top1, 4), "streams": streams}), flush=True)
 
 
 if __name__ == "__main__":

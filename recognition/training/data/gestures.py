@@ -1,4 +1,4 @@
-"""The shipped paper models' data: the actions of Kinder-Gator and UTD-MHAD together, and rest.
+"""The actions of Kinder-Gator and UTD-MHAD together, and rest.
 
 Actions that differ only in side or vigour share a class. Where a clip starts, which way a swipe goes
 and where someone rests are derived from the motion by the rules below.
