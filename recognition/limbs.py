@@ -31,7 +31,7 @@ class Limb(IntEnum):
     RIGHT_LEG = 14
 
 
-_ENDS = [
+_ENDS: list[tuple[list[int], list[int]]] = [
     ([J.LEFT_HIP], [J.RIGHT_HIP]),
     ([J.LEFT_HIP, J.RIGHT_HIP], [J.LEFT_SHOULDER, J.RIGHT_SHOULDER]),
     ([J.LEFT_SHOULDER], [J.RIGHT_SHOULDER]),

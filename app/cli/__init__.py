@@ -22,6 +22,7 @@ for command in (
     research.export,
     research.eval,
     score.train_default,
+    score.tune_default,
     score.score,
 ):
     cli.command()(command)

@@ -29,7 +29,7 @@ class _Remarks(logging.Handler):
 
 
 @contextmanager
-def _training_half() -> Iterator[None]:
+def training_half() -> Iterator[None]:
     """Shows its remarks, and names the extra to install if it cannot be imported."""
     log, remarks = logging.getLogger("recognition.training"), _Remarks()
     log.setLevel(logging.INFO)
@@ -42,14 +42,14 @@ def _training_half() -> Iterator[None]:
         log.removeHandler(remarks)
 
 
-def _check_free(path: Path, force: bool) -> None:
+def check_free(path: Path, force: bool) -> None:
     if path.exists() and not force:
         raise SourceError(path, "it exists already; add --force to replace it")
 
 
 def models(as_json: Json = False) -> None:
     """List the architectures, with the cost of one stream at NTU 60's shape."""
-    with _training_half():
+    with training_half():
         from capture.skeleton import PARENTS
         from recognition.training.models.classifier import Shape
         from recognition.training.models.registry import ARCHITECTURES, cost
@@ -68,8 +68,8 @@ def prepare(
     force: Force = False,
 ) -> None:
     """Read a data set once, into a file that train and eval take as --data and open at once."""
-    _check_free(out, force)
-    with _training_half():
+    check_free(out, force)
+    with training_half():
         from recognition.training.data import benchmarks
         from recognition.training.recipe import load_recipe
 
@@ -93,7 +93,7 @@ def train(
     cpu: Annotated[bool, Option("--cpu", help="Leave the GPU alone.")] = False,
 ) -> None:
     """Train one stream of a clip model. The test split is never read."""
-    with _training_half():
+    with training_half():
         from recognition.training.data.benchmarks import load_clips
         from recognition.training.fit import Hardware, fit
         from recognition.training.recipe import load_recipe
@@ -119,8 +119,8 @@ def export(
     force: Force = False,
 ) -> None:
     """Write a model file that replay, play and the window can run."""
-    _check_free(out, force)
-    with _training_half():
+    check_free(out, force)
+    with training_half():
         from recognition.training import export as exporting
         from recognition.training.run import Run
 
@@ -143,10 +143,10 @@ def eval(
     from recognition.model import load_model
 
     if confusion:
-        _check_free(confusion, force)
+        check_free(confusion, force)
     if not isinstance(loaded := load_model(model), ClipModel):
         raise SourceError(model, "this model labels frames, and eval scores models that label clips")
-    with _training_half():
+    with training_half():
         from recognition.training.data.benchmarks import load_clips
 
         clips = load_clips(benchmark or loaded.clip.benchmark, loaded.info.features, data, "test")

@@ -1,4 +1,4 @@
-"""`movecue train-default` and `movecue score`: making and measuring the default model."""
+"""`movecue train-default`, `tune-default` and `score`: making and measuring the default model."""
 
 import json
 from dataclasses import asdict, replace
@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from app.cli.options import Json
-from app.cli.research import _check_free, _training_half
+from app.cli.research import check_free, training_half
 from capture.errors import MovecueError
 
 Recordings = Annotated[Path, Option(metavar="DIR", help="The folder of the public data sets.")]
@@ -24,11 +24,23 @@ def train_default(
     workers: Annotated[int, Option(min=0, help="Processes that compose training streams.")] = 1,
 ) -> None:
     """Train a model of the 20 default moves."""
-    with _training_half():
+    with training_half():
         from recognition.training.moves.fitting import Schedule
         from recognition.training.moves.run import train
 
     print(train(data, out, replace(Schedule(), workers=workers, steps=steps or Schedule.steps), fold))
+
+
+def tune_default(
+    run: Annotated[Path, Argument(metavar="RUN", help="The folder of a default model and its folds.")],
+    data: Recordings,
+) -> None:
+    """Choose the thresholds of a run's models, in place."""
+    from recognition.scoring.tuning import tune_files
+
+    if len(list(run.glob("default-fold-[1-3].movecue"))) < 2:
+        raise MovecueError(f"{run}: tuning needs models of at least two of the folds 1, 2 and 3")
+    tune_files(data, sorted(run.glob("default*.movecue")))
 
 
 def score(
@@ -49,7 +61,7 @@ def score(
     if unknown := set(only or ()) - set(TESTS):
         raise MovecueError(f"there is no test {min(unknown)}; there are {', '.join(TESTS)}")
     if pictures:
-        _check_free(pictures, force=False)
+        check_free(pictures, force=False)
     bench = Bench(data, list(map(load_model, models)), development)
     if any(model.info.labels != MOVES for model in bench.models):
         raise MovecueError("score is for models of the default moves; use eval for a clip model")
@@ -57,5 +69,5 @@ def score(
         for row in TESTS[test](bench):
             print(json.dumps(asdict(row)) if as_json else row, flush=True)
     if pictures:
-        with _training_half():
+        with training_half():
             draw_confusions(bench, pictures)

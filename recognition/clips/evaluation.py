@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from capture.saving import replacing
 from capture.skeleton import Array
+from recognition.confusion import draw_confusion
 
 if TYPE_CHECKING:
     from recognition.clips.model import ClipModel
@@ -45,21 +45,8 @@ class Evaluation:
         return {"clips": len(self.truth), "top1": self.top(1), "top5": self.top(5), "classes": classes}
 
     def draw_confusion(self, path: Path) -> None:
-        from matplotlib.figure import Figure
-
-        counts, side = self.confusion(), 4 + 0.16 * min(len(self.labels), 150)
-        figure = Figure((side, side), layout="constrained")
-        axes = figure.subplots()
-        axes.imshow(counts / counts.sum(axis=1, keepdims=True).clip(min=1), cmap="Blues", vmin=0, vmax=1)
-        ticks = range(len(self.labels))
-        axes.set_xticks(ticks, self.labels, rotation=90, fontsize=8, parse_math=False)
-        axes.set_yticks(ticks, self.labels, fontsize=8, parse_math=False)
-        axes.set(xlabel="predicted", ylabel="true", title=f"top-1 {self.top(1):.1%} of {counts.sum()} clips")
-        for row, column in np.argwhere(counts):
-            colour = "white" if counts[row, column] > counts[row].sum() / 2 else "black"
-            axes.text(column, row, counts[row, column], color=colour, ha="center", va="center", fontsize=6)
-        with replacing(path) as draft:
-            figure.savefig(draft, format="png", dpi=120)
+        title = f"top-1 {self.top(1):.1%} of {len(self.truth)} clips"
+        draw_confusion(self.confusion(), self.labels, title, path)
 
 
 def evaluate(

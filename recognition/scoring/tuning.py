@@ -1,11 +1,16 @@
-"""Choosing each move's threshold, on the development people of the sets that may be trained on."""
+"""Choosing each move's threshold, so that nobody is scored with one that was chosen on them."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
-from recognition.moves import MOVES, other_side
+from capture.skeleton import Array
+from recognition.model import load_model
+from recognition.model_file import read_model_file
+from recognition.moves import MOVES, without_side
 from recognition.pipeline import Pipeline
 from recognition.scoring.bench import Bench, Trial
 from recognition.scoring.judging import judge
@@ -13,38 +18,52 @@ from recognition.scoring.suite import precog_streams
 from recognition.spotter import Spotter
 
 CANDIDATES = (0.4, 0.5, 0.6, 0.7, 0.8, 0.87, 0.93)
-FALSE_COST = 1.5
-"""In misses. A move that fires by itself is the worse fault."""
+_KINDS = list(dict.fromkeys(map(without_side, MOVES)))
 
 
-class _Replay:
-    """A take's scores, kept so that other thresholds cost no second run of the model."""
+class Tuner:
+    """Counts each person's misses and false events at each threshold, in the sets that may be trained on."""
 
-    def __init__(self, trial: Trial) -> None:
-        self._trial = trial
+    def __init__(self, bench: Bench, candidates: Sequence[float] = CANDIDATES) -> None:
+        self._candidates = candidates
+        self._errors: dict[str, Array] = defaultdict(lambda: np.zeros((len(_KINDS), len(candidates))))
+        for trial in (*precog_streams(bench), *bench.trials("kinder-gator", "utd-mhad", "utd-mhad-video")):
+            if not trial.take.kept_for_scoring:
+                self._count(trial)
+
+    def thresholds(self, without: Collection[str] = ()) -> dict[str, float]:
+        """Those with the fewest errors among everyone but these people."""
+        errors = np.sum([table for person, table in self._errors.items() if person not in without], axis=0)
+        best = {}
+        for kind, curve in zip(_KINDS, errors, strict=True):
+            # So few people give a ragged curve; the middle of a low stretch carries over better than a dip.
+            smoothed = np.convolve(np.pad(curve, 1, mode="edge"), [0.25, 0.5, 0.25], mode="valid")
+            lowest = np.flatnonzero(smoothed <= smoothed.min() + 1e-9)
+            best[kind] = self._candidates[lowest[len(lowest) // 2]]
+        return {move: best[without_side(move)] for move in MOVES}
+
+    def _count(self, trial: Trial) -> None:
         results = Pipeline(trial.model).run(trial.frames)
-        self._steps = [
-            (result.frame.time, player.scores.values) for result in results for player in result.players
-        ]
-        self.highest = np.max([scores for _, scores in self._steps], axis=0)
+        steps = [(result.frame.time, player.scores.values) for result in results for player in result.players]
+        highest = np.max([scores for _, scores in steps], axis=0)
+        usual = dict.fromkeys(MOVES, self._candidates[len(self._candidates) * 2 // 3])
 
-    def cost(self, thresholds: dict[str, float], false_cost: float) -> float:
-        spotter = Spotter(replace(self._trial.model.info, thresholds=thresholds), 1)
-        verdict = judge(self._trial.truth, [event for step in self._steps for event in spotter(*step)])
-        return len(verdict.missed) + false_cost * len(verdict.false)
+        def errors(thresholds: dict[str, float]) -> int:
+            spotter = Spotter(replace(trial.model.info, thresholds=thresholds), 1)
+            verdict = judge(trial.truth, [event for step in steps for event in spotter(*step)])
+            return len(verdict.missed) + len(verdict.false)
+
+        # One move at a time, as a rival that fires too readily would be counted against it.
+        for row, kind in enumerate(_KINDS):
+            sides = [move for move in MOVES if without_side(move) == kind]
+            if max(highest[MOVES.index(move)] for move in sides) >= min(self._candidates):
+                tried = (usual | dict.fromkeys(sides, candidate) for candidate in self._candidates)
+                self._errors[trial.take.person][row] += list(map(errors, tried))
 
 
-def tune(bench: Bench, candidates: Sequence[float], false_cost: float = 1.0) -> dict[str, float]:
-    """One pass over the moves, both sides of each together."""
-    trials = [*precog_streams(bench), *bench.trials("kinder-gator", "utd-mhad", "utd-mhad-video")]
-    replays, thresholds = list(map(_Replay, trials)), dict.fromkeys(MOVES, candidates[len(candidates) // 2])
-    for sides in dict.fromkeys(frozenset((move, other_side(move))) for move in MOVES):
-        columns = [MOVES.index(move) for move in sides]
-        affected = [replay for replay in replays if replay.highest[columns].max() >= min(candidates)]
-        trying = [thresholds | dict.fromkeys(sides, candidate) for candidate in candidates]
-        costs = [sum(replay.cost(each, false_cost) for replay in affected) for each in trying]
-        # So few people give a ragged curve; the middle of a low stretch carries over better than a dip.
-        smoothed = np.convolve(np.pad(costs, 1, mode="edge"), [0.25, 0.5, 0.25], mode="valid")
-        lowest = np.flatnonzero(smoothed <= smoothed.min() + 1e-9)
-        thresholds = trying[lowest[len(lowest) // 2]]
-    return thresholds
+def tune_files(data: Path, paths: Sequence[Path]) -> None:
+    """Give each model file the thresholds that suit the people whom the other files left out."""
+    tuner = Tuner(Bench(data, list(map(load_model, paths))))
+    for path in paths:
+        file = read_model_file(path)
+        replace(file, info=replace(file.info, thresholds=tuner.thresholds(file.info.held_out))).save(path)

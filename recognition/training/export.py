@@ -1,7 +1,5 @@
 """From finished runs to a model file: one stream, or several fused."""
 
-import logging
-import warnings
 from collections import Counter
 from collections.abc import Sequence
 
@@ -14,6 +12,7 @@ from capture.skeleton import JOINTS
 from recognition.clips.inputs import CHANNELS, POSITIONS, RATE
 from recognition.model_file import ClipInfo, ModelFile, ModelInfo
 from recognition.training.data.benchmarks import BENCHMARKS
+from recognition.training.onnx_graph import onnx_graph
 from recognition.training.recipe import STREAMS
 from recognition.training.run import Run
 
@@ -26,16 +25,7 @@ SHORTEST_WINDOW, LONGEST_WINDOW = 1.0, 4.0  # seconds
 
 def to_onnx(run: Run) -> onnx.ModelProto:
     clip = torch.zeros(1, run.persons, run.recipe.frames, JOINTS, CHANNELS[run.recipe.features])
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)  # it remarks on torchvision's absence
-    with warnings.catch_warnings(action="ignore", category=FutureWarning):
-        program = torch.onnx.export(
-            run.trained_network(), (clip,), input_names=["clip"], output_names=["logits"], verbose=False
-        )
-    assert program is not None
-    model = program.model_proto
-    for each in (model.graph, *model.graph.node, *model.graph.initializer, *model.graph.value_info):
-        each.ClearField("metadata_props")  # stack traces, with the paths of whoever exported
-    return model
+    return onnx_graph(run.trained_network(), {"clip": clip}, ["logits"])
 
 
 def halve(model: onnx.ModelProto) -> None:

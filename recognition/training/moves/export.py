@@ -11,13 +11,10 @@ from recognition.training.models.causal_pgt import Memory
 from recognition.training.moves.fitting import Labeller
 from recognition.training.onnx_graph import onnx_graph
 
-# Chosen on the development people: the tuner's values, lowered where those missed too much.
-_THRESHOLDS = {"punch": 0.85, "kick": 0.88, "jump": 0.92, "jumping_jack": 0.7, "swipe": 0.87, "throw": 0.8}
-_THRESHOLDS |= {"push": 0.85, "clap": 0.85, "run": 0.93, "wave": 0.85, "squat": 0.7, "bow": 0.65}
-_THRESHOLDS |= {"lean": 0.65, "raise": 0.8, "t_pose": 0.7}
+THRESHOLDS = dict.fromkeys(MOVES, 0.8)
+"""Until `movecue tune-default` chooses one for each move."""
 _COOL_DOWNS = {"punch": 0.22, "kick": 0.55, "jump": 0.22, "jumping_jack": 0.25, "swipe": 0.6, "throw": 0.7}
 _COOL_DOWNS |= {"push": 0.6, "clap": 0.2}
-THRESHOLDS = {move: _THRESHOLDS[without_side(move)] for move in MOVES}
 COOL_DOWNS = {tap: _COOL_DOWNS[without_side(tap)] for tap in TAPS}
 TRAINING_DATA = (
     TrainingData("PRECOG", "David Jardim", "MIT"),

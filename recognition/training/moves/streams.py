@@ -53,7 +53,7 @@ def _kind(clip: Clip) -> str:
 def _suits(clip: Clip, choice: Choice) -> bool:
     match choice:
         case "arms":
-            return (clip.answers[:, LEG_COLUMNS] < 0).all() and np.ptp(clip.bones[:, b.ROOT, 1]) < 0.15
+            return bool((clip.answers[:, LEG_COLUMNS] < 0).all() and np.ptp(clip.bones[:, b.ROOT, 1]) < 0.15)
         case "walk":
             return clip.motion.startswith(("walk", "23"))
         case "run":
