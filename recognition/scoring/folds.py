@@ -8,4 +8,4 @@ FOLDS: tuple[tuple[str, ...], ...] = (
 )
 
 DEVELOPMENT = frozenset((*FOLDS[0], "msrc-6", "msrc-22", "msrc-16", "ucla-1", "ucla-2", "ucla-3"))
-"""The only people on whom anything may be tuned or chosen. No reported figure includes them."""
+"""The people on whom training is designed, by studying their errors. No reported figure includes them."""

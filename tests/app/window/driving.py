@@ -86,4 +86,4 @@ def press(widget, *keys):
 def kinder_gator(data, *motions):
     """One adult's real recordings of these motions, one after another."""
     folder = data / "kinder-gator" / "Adults"
-    return [frame for motion in motions for frame in recorded(next(folder.glob(f"*p565_*-{motion}-1*")))]
+    return [frame for motion in motions for frame in recorded(next(folder.glob(f"*p577_*-{motion}-1*")))]
