@@ -165,7 +165,8 @@ def test_that_was_not_it_stops_the_same_movement_from_firing(open_window, puppet
     window.show_page(window.teach)
     jump = kinder_gator(data, "Jump")
     puppet.play(jump := jump[:1] * 60 + jump)
-    until(window.teach.taught.wrong.isEnabled)
+    # The list follows on the window's next tick, and the take's opening T pose is in it first.
+    until(lambda: window.teach.taught.wrong.isEnabled() and window.teach.taught.recent.findText("Jump") >= 0)
     choose(window.teach.taught.recent, "Jump")
     click(window.teach.taught.wrong)
     settle(window)
