@@ -6,9 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from capture.skeleton import Frame
 from capture.skeleton import Joint as J
-from capture.tracks import Track, first_player
+from capture.tracks import Track
 from recognition.labelling.label import Label
 from recognition.labelling.measures import Measures
 from recognition.labelling.postures import postures
@@ -54,10 +53,6 @@ class Truth:
         first = round(label.start * RATE)
         path = self.track.joints[first : round(label.end * RATE) + 1, _STRIKING[label.move]]
         return self.track.start + (first + int(np.linalg.norm(path - path[0], axis=1).argmax())) / RATE
-
-
-def unlabelled(frames: list[Frame], sitting: bool = False) -> Truth:
-    return Truth(first_player(frames, RATE), [], sitting)
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from capture.sources import open_file
+from capture.tracks import first_player
 from recognition.labelling.motions import MOVES as CLIPS_OF_MOVES
 from recognition.labelling.motions import NEAR_MISSES, is_motion
-from recognition.moves import POSTURES, TAPS, without_side
+from recognition.moves import POSTURES, RATE, TAPS, without_side
 from recognition.scoring import distortions
 from recognition.scoring.bench import MSRC_MOVES, Bench, Trial, events_of, without_pictures
-from recognition.scoring.judging import Verdict, bows_by_their_end, is_right, judge, starts, unlabelled
+from recognition.scoring.judging import Verdict, bows_by_their_end, is_right, judge, starts
 from recognition.spotter import Event
 
 EVERYDAY_VIDEOS = ("intel-video", "gmdcsa24", "tfjs-video", "pose2sim-video")
@@ -161,7 +162,7 @@ def everyday(bench: Bench) -> Iterator[Row]:
     for path in sorted(path for folder in EVERYDAY_VIDEOS for path in (bench.data / folder).rglob("*.mp4")):
         frames = without_pictures(open_file(path).frames())
         events += _actions(events_of(bench.models[0], frames))
-        minutes += len(unlabelled(frames).track.joints) / 1800
+        minutes += len(first_player(frames, RATE).joints) / RATE / 60
     yield from _rate("Everyday videos", "taps, runs and waves a minute", events, minutes)
 
 

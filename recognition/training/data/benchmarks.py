@@ -11,15 +11,9 @@ from rich.progress import track
 
 from capture.errors import MovecueError, SourceError
 from recognition.model_file import TrainingData
+from recognition.training.credits import KINDER_GATOR, NTU, NW_UCLA, UTD_MHAD
 from recognition.training.data import gestures, kinect_v1, ntu, ntu_packed, recordings
 from recognition.training.data.clips import Clips, Side, Take, is_prepared, load_prepared, save_prepared
-
-NTU = TrainingData("NTU RGB+D", "Shahroudy et al. 2016; Liu et al. 2020", "its authors' signed agreement")
-NW_UCLA = TrainingData("NW-UCLA", "Wang et al. 2014", "not stated")
-UTD_MHAD = TrainingData("UTD-MHAD", "Chen, Jafari and Kehtarnavaz 2015", "public domain, says its paper")
-KINDER_GATOR = TrainingData(
-    "Kinder-Gator", "Aloba et al. 2018", "no licence; published for whole-body recognition and interaction"
-)
 
 
 @dataclass(frozen=True)

@@ -20,8 +20,6 @@ from recognition.training.data.kinect_v1 import UTD_MHAD_ACTIONS
 from recognition.training.data.recordings import read_take
 
 HELD_OUT = ("kg-290", "kg-644", "kg-876", "kg-976", "utd-2", "utd-5")
-NEVER_TRAINED = {(f"utd-{subject}", str(action)) for subject in (4, 6, 8) for action in range(1, 6)}
-"""Kept for scoring the project's models by other means."""
 REST_FRAMES = 20
 
 _UTD_MHAD = UTD_MHAD_ACTIONS | {9: "draw_circle", 10: "draw_circle", 13: "punch", 22: "run"}
@@ -50,7 +48,7 @@ def read_gestures(data: Path, side: Side, test_sets: tuple[str, ...]) -> Iterato
     for found in find_takes(
         data, *(("kinder-gator", "utd-mhad", "utd-mhad-video") if training else test_sets)
     ):
-        if (found.person in HELD_OUT) == training or (found.person, found.motion) in NEVER_TRAINED:
+        if (found.person in HELD_OUT) == training or found.kept_for_scoring:
             continue
         take = read_take(found.path, "", found.person, mirrored=found.dataset == "utd-mhad-video")
         if take is None:

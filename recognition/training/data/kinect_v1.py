@@ -38,13 +38,6 @@ def numbered(folder: Path, pattern: str) -> Iterator[tuple[Path, list[int]]]:
             yield path, [int(number) for number in match.groups()]
 
 
-def utd_mhad_files(folder: Path, ending: str = r"skeleton\.mat") -> Iterator[tuple[Path, int, int]]:
-    """Each file with its action and subject."""
-    for path, (action, subject) in numbered(folder, rf"a(\d+)_s(\d+)_t\d+_{ending}"):
-        if action in UTD_MHAD_ACTIONS:
-            yield path, action, subject
-
-
 def lifted(points: Array) -> Array:
     """(frames, 20, 3) to (frames, 1, 25, 3). A frame that lacks a joint counts as absent."""
     joints = KINECT_V1.joints(points)
@@ -61,6 +54,6 @@ def read_nw_ucla_set(folder: Path, side: Side) -> Iterator[Take]:
 
 def read_utd_mhad_set(folder: Path, side: Side) -> Iterator[Take]:
     """Odd subjects train; even ones test."""
-    for path, action, subject in utd_mhad_files(folder):
-        if (subject % 2 == 0) == (side == "test"):
+    for path, (action, subject) in numbered(folder, r"a(\d+)_s(\d+)_t\d+_skeleton\.mat"):
+        if action in UTD_MHAD_ACTIONS and (subject % 2 == 0) == (side == "test"):
             yield Take(lifted(read_utd_mhad(path)), UTD_MHAD_ACTIONS[action], f"s{subject}")

@@ -5,8 +5,9 @@ from torch import Tensor, nn
 
 from recognition import features
 from recognition.limbs import Limb
-from recognition.model_file import ModelFile, ModelInfo, TrainingData
+from recognition.model_file import ModelFile, ModelInfo
 from recognition.moves import LEG_MOVES, MOVES, RATE, TAPS, without_side
+from recognition.training.credits import DRAWN_FIGURE, KINDER_GATOR, PRECOG, UTD_MHAD
 from recognition.training.models.causal_pgt import Memory
 from recognition.training.moves.fitting import Labeller
 from recognition.training.onnx_graph import onnx_graph
@@ -16,12 +17,7 @@ THRESHOLDS = dict.fromkeys(MOVES, 0.8)
 _COOL_DOWNS = {"punch": 0.22, "kick": 0.55, "jump": 0.22, "jumping_jack": 0.25, "swipe": 0.6, "throw": 0.7}
 _COOL_DOWNS |= {"push": 0.6, "clap": 0.2}
 COOL_DOWNS = {tap: _COOL_DOWNS[without_side(tap)] for tap in TAPS}
-TRAINING_DATA = (
-    TrainingData("PRECOG", "David Jardim", "MIT"),
-    TrainingData("Kinder-Gator", "Aloba et al. 2018", "published for whole-body recognition; no licence"),
-    TrainingData("UTD-MHAD", "Chen, Jafari and Kehtarnavaz 2015", "public domain, by its paper"),
-    TrainingData("The drawn figure", "movecue", "GPL-3.0"),
-)
+TRAINING_DATA = (PRECOG, KINDER_GATOR, UTD_MHAD, DRAWN_FIGURE)
 
 
 class _OneStep(nn.Module):

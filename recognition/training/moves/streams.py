@@ -67,7 +67,9 @@ class Chains:
     def __init__(self, clips: list[Clip], acted_share: float) -> None:
         self._clips, self._kinds = clips, list(map(_kind, clips))
         self.motions = sorted({clip.motion for clip in clips if clip.person != FIGURE} - {"precog"})
-        groups = [(_kind(clip), clip.person == FIGURE, clip.webcam) for clip in clips]
+        groups = [
+            (kind, clip.person == FIGURE, clip.webcam) for kind, clip in zip(self._kinds, clips, strict=True)
+        ]
         sizes, odds = Counter(groups), []
         for kind, acted, webcam in groups:
             share = acted_share if acted else 1 - acted_share
