@@ -14,9 +14,9 @@ class Layout:
 
     def joints(self, points: Array) -> Array:
         """(..., sources, axes) to (..., 25, axes). A joint made from a missing one is NaN."""
-        missing = ~(np.isfinite(points).all(axis=-1) & points.any(axis=-1))
-        if not missing.any():
+        if points.all() and np.isfinite(points).all():
             return self._weights @ points
+        missing = ~(np.isfinite(points).all(axis=-1) & points.any(axis=-1))
         joints = self._weights @ np.where(missing[..., None], 0, points)
         return np.where((missing @ self._uses.T)[..., None], np.nan, joints)
 

@@ -10,6 +10,7 @@ from typing import Self
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from capture.runtime import compile_network, core, ov
 from capture.skeleton import Array
@@ -17,7 +18,8 @@ from capture.skeleton import Array
 DETECTOR_SIZE, LANDMARK_SIZE, HEATMAP_SIZE = 224, 256, 64
 LANDMARKS = 33
 _POINTS = 35  # the landmarks, then the two points that frame the next crop
-_AROUND = np.arange(-3, 4)
+_HEATMAPS, _EACH_POINT = 39, np.arange(_POINTS)[:, None]
+_AROUND = np.array([(x, y, 1) for y in range(-3, 4) for x in range(-3, 4)], np.float32)
 _GREY = (128, 128, 128)
 
 
@@ -31,7 +33,7 @@ class Region:
 
     @classmethod
     def around(cls, hips: Array, top: Array) -> Self:
-        dx, dy = top - hips
+        dx, dy = (top - hips).tolist()
         return cls(hips, max(2.5 * math.hypot(dx, dy), 1.0), math.pi / 2 - math.atan2(-dy, dx))
 
     @property
@@ -81,8 +83,9 @@ def _anchors() -> Array:
 
 def _crop(picture: Array, region: Region, out: Array, border: int) -> None:
     size = len(out)
-    linear = region.rotation * (region.side / size)
-    to_picture = np.column_stack([linear, region.centre - linear @ (size / 2, size / 2)])
+    cos, sin = (turn(region.angle) * region.side / size for turn in (math.cos, math.sin))
+    x, y = region.centre.tolist()
+    to_picture = np.array([[cos, -sin, x - (cos - sin) * size / 2], [sin, cos, y - (sin + cos) * size / 2]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     cv2.warpAffine(picture, to_picture, (size, size), dst=out, flags=flags, borderMode=border)
 
@@ -144,11 +147,13 @@ class Landmarker:
         network = _network("pose_landmark/pose_landmark_full.tflite", outputs, 0.0, 255.0, threads)
         self._request = network.create_infer_request()
         self._input = self._request.get_input_tensor().data[0]
+        self._outputs = [tensor.data[0] for tensor in self._request.output_tensors]
 
     def __call__(self, picture: Array, region: Region, least_score: float = 0.5) -> Landmarks | None:
         """The landmarks of the person in the region, or None if nobody is there."""
         _crop(picture, region, self._input, cv2.BORDER_REPLICATE)
-        raw, score, heatmap, world = (out[0] for out in self._request.infer(share_outputs=True).to_tuple())
+        self._request.infer(share_outputs=True)
+        raw, score, heatmap, world = self._outputs
         if score[0] < least_score:
             return None
         points = raw.reshape(-1, 5)[:_POINTS]
@@ -160,14 +165,22 @@ class Landmarker:
         return Landmarks(pixels[:LANDMARKS], world, _sigmoid(points[:LANDMARKS, 3]), pixels[LANDMARKS:])
 
 
+@cache
+def _windows() -> tuple[Array, Array]:
+    """For each cell of the heatmap, the numbers of the 49 around it, and which of those are on the map."""
+    numbers = np.arange(HEATMAP_SIZE**2, dtype=np.int32).reshape(HEATMAP_SIZE, -1)
+    padded = np.pad(numbers, 3, constant_values=-1)
+    windows = sliding_window_view(padded, (7, 7)).reshape(HEATMAP_SIZE, HEATMAP_SIZE, -1)
+    return windows.clip(min=0) * _HEATMAPS, windows >= 0
+
+
 def _refine(points: Array, heatmap: Array) -> Array:
     """Move each point to the centre of the heat around it, where there is enough of it."""
-    cells = (points * HEATMAP_SIZE).astype(int)[:, :, None] + _AROUND
-    inside = (cells >= 0) & (cells < HEATMAP_SIZE)
-    columns, rows = (cells * inside).transpose(1, 0, 2)
-    logits = heatmap[rows[:, :, None], columns[:, None, :], np.arange(len(points))[:, None, None]]
-    heat = _sigmoid(logits) * inside[:, 1, :, None] * inside[:, 0, None, :]
-    sums = np.stack([(heat.sum(axis=1) * columns).sum(axis=1), (heat.sum(axis=2) * rows).sum(axis=1)], axis=1)
-    centres = sums / (HEATMAP_SIZE * heat.sum(axis=(1, 2))[:, None] + 1e-9)
-    trusted = inside[:, :, 3].all(axis=1) & (heat.max(axis=(1, 2)) >= 0.5)
+    (windows, on_map), wanted = _windows(), (points * HEATMAP_SIZE).astype(int)
+    cells = np.minimum(np.maximum(wanted, 0), HEATMAP_SIZE - 1)
+    at = cells[:, 1], cells[:, 0]
+    heat = _sigmoid(heatmap.take(windows[at] + _EACH_POINT)) * on_map[at]
+    sums = heat @ _AROUND
+    centres = (cells + sums[:, :2] / (sums[:, 2:] + 1e-9)) / HEATMAP_SIZE
+    trusted = (cells == wanted).all(axis=1) & (heat.max(axis=1) >= 0.5)
     return np.where(trusted[:, None], centres, points)

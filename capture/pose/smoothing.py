@@ -18,14 +18,10 @@ class OneEuro:
         if self._value is None:
             self._value = value
         else:
-            speed = (value - self._raw) / (elapsed * unit)
-            self._speed = self._speed + _share(1.0, elapsed) * (speed - self._speed)
-            cutoff = self._least_cutoff + self._beta * np.abs(self._speed)
-            self._value = self._value + _share(cutoff, elapsed) * (value - self._value)
+            speed, turn = (value - self._raw) / (elapsed * unit), 2 * math.pi * elapsed
+            self._speed = speed + (self._speed - speed) / (1 + turn)
+            self._value = value + (self._value - value) / (
+                1 + turn * self._least_cutoff + turn * self._beta * np.abs(self._speed)
+            )
         self._raw = value
         return self._value
-
-
-def _share(cutoff: Array | float, elapsed: float) -> Array | float:
-    turn = 2 * math.pi * elapsed * cutoff
-    return turn / (turn + 1)

@@ -4,12 +4,11 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.pose_agreement import gaps_to_stock
 from capture.figure.drawing import Look, draw_figure
 from capture.figure.routines import ROUTINES, perform
 from capture.players import Players
 from capture.pose.estimator import estimate_poses
-from capture.pose.networks import Detector, Landmarker, Region, views
-from capture.pose.smoothing import OneEuro
 from capture.skeleton import SEEN
 from capture.sources import open_file
 from capture.video import pictures
@@ -25,18 +24,8 @@ def frames(shots, people=1, rate=30):
 
 
 def gap_to_stock(shots):
-    """The mean distance between our visible joints and stock MediaPipe's, with smoothing off in both."""
-    from mediapipe.python.solutions.pose import Pose
-
-    region, landmarks, gaps = Detector()(shots[0], views(shots[0])[0])[0], Landmarker(), []
-    # MediaPipe filters the points that frame its next crop even with smoothing off.
-    steady = OneEuro(0.01, 10)
-    with Pose(smooth_landmarks=False) as stock:
-        for shot in map(np.ascontiguousarray, shots):
-            ours, theirs = landmarks(shot, region), stock.process(shot).pose_world_landmarks.landmark
-            region = Region.around(*steady(ours.framing, 1 / 30, region.side))
-            points = np.array([(point.x, point.y, point.z, point.visibility) for point in theirs])
-            gaps += list(np.linalg.norm(ours.world - points[:, :3], axis=1)[points[:, 3] >= SEEN])
+    gaps = gaps_to_stock(shots)
+    assert len(gaps) == len(shots)
     return np.mean(gaps)
 
 
