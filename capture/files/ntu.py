@@ -72,8 +72,9 @@ class _Words:
         usual = (places[1] == ord(".")) & (digits.max(axis=0) < 10) & ~within[-1]
         values = _PLACE_VALUES @ digits.astype(np.float32)
         values *= 1 - 2 * negative.view(np.int8)
-        for odd in np.flatnonzero(~usual):
-            values[odd] = float(self[indices[odd]])
+        with np.errstate(over="ignore"):  # too large a number is infinite, and so a gap
+            for odd in np.flatnonzero(~usual):
+                values[odd] = float(self[indices[odd]])
         return values
 
 
