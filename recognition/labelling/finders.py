@@ -95,7 +95,9 @@ def swipes(body: Measures, towards: str | None = None) -> list[Label]:
                 sweeps.append(
                     (travel[-1], hand, _label(f"swipe_{side}", begins, due, max(over, due + 2) + 3))
                 )
-    best, hand, label = max(sweeps, key=lambda sweep: sweep[0])
+    best = max(travel for travel, _, _ in sweeps)
+    # Of two sweeps that are nearly alike, the later is the way back.
+    _, hand, label = min((s for s in sweeps if s[0] > 0.9 * best), key=lambda sweep: sweep[2].due)
     return [
         replace(other, sure=travel > 0.8 * best and (by, other.move) == (hand, label.move))
         for travel, by, other in sweeps
@@ -110,7 +112,7 @@ def throws(body: Measures) -> list[Label]:
     swing = np.stack(
         [np.gradient(smooth(wrist[:, FORWARD] - 0.4 * wrist[:, UP], 2)) for wrist in body.wrists]
     )
-    at = int((swing * was_high).max(axis=0).argmax())
+    at = int((swing * was_high).max(axis=0)[:-8].argmax())  # a take does not end in mid-throw
     return [replace(_label("throw", at - 4, at + 3, at + 9, at + 12), start=(at - 12) / RATE)]
 
 
@@ -126,7 +128,7 @@ def pushes(body: Measures, *, known_late: bool) -> list[Label]:
                 "push", begins, leaves if known_late else due, leaves + 5 if known_late else due + 7, leaves
             )
         )
-    return labels
+    return labels[:1] if known_late else labels  # an arm that is let fall reaches forward once more
 
 
 def claps(body: Measures) -> list[Label]:
@@ -162,11 +164,14 @@ def waves(body: Measures) -> list[Label]:
 
 
 def holding(body: Measures, *moves: str) -> list[Label]:
-    """The longest stretch in which one of the postures is so, or else arguably so."""
-    for clearly in (True, False):
-        truth = postures(body, clearly=clearly)
-        spans = [(move, *span) for move in moves for span in runs(truth[move], bridge=20)]
-        if spans := [span for span in spans if span[1] > 5] or spans:
-            move, first, last = max(spans, key=lambda span: span[2] - span[1])
-            return [replace(_label(move, first, min(first + 5, last - 1), last), start=(first - 15) / RATE)]
-    return []
+    """The longest stretch in which one of the postures is arguably so, and best of all clearly so."""
+    clear, arguable = postures(body, clearly=True), postures(body, clearly=False)
+    spans = [
+        (move, body.opening + first, body.opening + last)
+        for move in moves
+        for first, last in runs(arguable[move][body.opening :], bridge=20)
+    ]
+    if not spans:
+        return []
+    move, first, last = max(spans, key=lambda s: s[2] - s[1] + 2 * clear[s[0]][s[1] : s[2]].sum())
+    return [replace(_label(move, first, min(first + 5, last - 1), last), start=(first - 15) / RATE)]
