@@ -1,5 +1,6 @@
 """How players and moves are shown, alike in the window and in exports."""
 
+import re
 from collections.abc import Iterable
 
 from capture.skeleton import Array, Body
@@ -12,8 +13,8 @@ TAP_SHOWN_FOR = 0.7  # seconds
 
 
 def spoken(name: str) -> str:
-    """`kick_right` as `Kick right`."""
-    words = name.replace("_", " ")
+    """`kick_right` as `Kick right`, and `draw_x` as `Draw X`."""
+    words = re.sub(r" [a-z]$", lambda letter: letter[0].upper(), name.replace("_", " "))
     return words[:1].upper() + words[1:]
 
 

@@ -47,6 +47,7 @@ def rows() -> dict[str, list[Job]]:
         "gestures/step-catformer": [job("step-catformer-gestures")],
         "pgt/nw-ucla": four_streams("pgt-nw-ucla"),
         "pgt/nw-ucla-adamw": four_streams("pgt-nw-ucla-adamw"),
+        "pgt/nw-ucla-muon": four_streams("pgt-nw-ucla-muon"),
         "pgt/utd-mhad": four_streams("pgt-utd-mhad"),
     }
     lst = f"text_encoder={MINILM}", "descriptions=nw-ucla"

@@ -2,18 +2,13 @@
 
 from pathlib import Path
 
-from assets import MODELS
 from capture.errors import SourceError
 from recognition.clips.model import ClipModel
 from recognition.frame_model import FrameModel
-from recognition.model_file import SUFFIX, read_model_file
+from recognition.model_file import built_in_models, read_model_file
 from recognition.scorer import Model
 
 DEFAULT = "default"
-
-
-def built_in_models() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(MODELS.glob(f"*{SUFFIX}"))}
 
 
 def load_model(name: str | Path = DEFAULT) -> Model:

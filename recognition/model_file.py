@@ -7,12 +7,14 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from assets import MODELS
 from capture.errors import SourceError
 from capture.saving import replacing
 from capture.source import Sensor
 
 VERSION = 1
 SUFFIX = ".movecue"
+MOST_LOOKS = 30
 MOST_LABELS = 1000
 LARGEST_CONTENTS = 2**30
 _INFO = "model.json"
@@ -35,6 +37,12 @@ class ClipInfo:
     """The data set and split that it was trained on."""
     training_digest: str
     """Of the training clips, so that scoring on those same clips is noticed."""
+    looks: int = 1
+    """How many looks in a row a class must win, as the first part of one action often looks like another."""
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.looks <= MOST_LOOKS:
+            raise ValueError(f"looks must be from 1 to {MOST_LOOKS}")
 
 
 @dataclass(frozen=True)
@@ -83,6 +91,10 @@ class ModelFile:
             archive.writestr(_INFO, json.dumps(asdict(self.info), indent=1))
             for name, network in self.networks.items():
                 archive.writestr(f"{name}.onnx", network)
+
+
+def built_in_models() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(MODELS.glob(f"*{SUFFIX}"))}
 
 
 def read_model_file(path: Path) -> ModelFile:

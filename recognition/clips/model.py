@@ -64,6 +64,7 @@ class SlidingWindow:
         self._describers = [inputs.describer(self._info.features) for _ in range(model.persons)]
         self._described: deque[Array] = deque(maxlen=self._info.window)
         self._joints: deque[Array] = deque(maxlen=self._info.window)
+        self._recent: deque[Array] = deque(maxlen=model.clip.looks)
         self._knows_rest = len(self._info.thresholds) < len(self._info.labels)
         silence = np.zeros(len(self._info.labels), np.float32)
         self._silence = Scores(silence, self._votes(dict.fromkeys(model.clip.streams, silence)))
@@ -83,10 +84,12 @@ class SlidingWindow:
 
     def _look(self) -> Scores:
         if not self._knows_rest and np.std(self._joints, axis=0).max() < LEAST_MOVEMENT:
+            self._recent.append(self._silence.values)
             return self._silence
         logits = self._model.stream_logits(inputs.centred(self._info.features, np.array(self._described)))
         votes = self._votes({name: softmax(values) for name, values in logits.items()})
-        return Scores(softmax(self._model.fuse(logits)), votes)
+        self._recent.append(softmax(self._model.fuse(logits)))
+        return Scores(np.min(self._recent, axis=0), votes)
 
     @staticmethod
     def _votes(by_stream: dict[str, Array]) -> dict[str, Array]:

@@ -61,6 +61,7 @@ def export(runs: Sequence[Run], name: str, weights: Sequence[float] = (), half: 
 
     recipe, benchmark = first.recipe, BENCHMARKS[first.recipe.benchmark]
     seconds = recipe.window or min(max(first.typical_length / RATE, SHORTEST_WINDOW), LONGEST_WINDOW)
+    streams = dict(zip(networks, weights, strict=True))
     info = ModelInfo(
         name=name,
         architecture=" + ".join(dict.fromkeys(run.recipe.architecture for run in runs)),
@@ -74,6 +75,6 @@ def export(runs: Sequence[Run], name: str, weights: Sequence[float] = (), half: 
         sensors=tuple(first.sensors) if recipe.features == POSITIONS else ("kinect", "webcam"),
         training_data=benchmark.sources,
         held_out=benchmark.held_out,
-        clip=ClipInfo(dict(zip(networks, weights, strict=True)), recipe.benchmark, first.training_digest),
+        clip=ClipInfo(streams, recipe.benchmark, first.training_digest, recipe.looks),
     )
     return ModelFile(info, networks)

@@ -15,6 +15,7 @@ from lightning.pytorch.plugins.io import TorchCheckpointIO
 from capture.errors import MovecueError, SourceError
 from recognition.training.data.clips import Clips
 from recognition.training.learner import Learner
+from recognition.training.optimizing import has_fast_bfloat16
 from recognition.training.recipe import Recipe
 from recognition.training.run import CHECKPOINT, WEIGHTS, Run, load_tensors, save_tensors
 
@@ -52,10 +53,7 @@ class Hardware:
 
 
 def fastest_precision(on_gpu: bool) -> str:
-    """bfloat16 is faster only on hardware that has it, and elsewhere many times slower."""
-    if on_gpu:
-        return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
-    return "bf16" if torch.cpu.get_capabilities().get("avx512_bf16") else "fp32"
+    return "bf16" if has_fast_bfloat16(on_gpu) else "fp16" if on_gpu else "fp32"
 
 
 class _WholeCheckpoints(TorchCheckpointIO):

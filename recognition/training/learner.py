@@ -18,6 +18,7 @@ from recognition.training.batches import Batches
 from recognition.training.cuda_graph import GraphedPass
 from recognition.training.data.clips import Clips
 from recognition.training.network import Network
+from recognition.training.optimizing import Muon
 from recognition.training.run import CHECKPOINT, Run
 from recognition.training.text_loss import TextLoss
 
@@ -62,6 +63,8 @@ class Learner(LightningModule):
 
     def configure_optimizers(self) -> torch.optim.Optimizer:
         weights, decay = [p for p in self.parameters() if p.requires_grad], self.recipe.weight_decay
+        if self.recipe.optimizer == "muon":
+            return Muon(self, decay, last=[self.network.classifier.classify])
         if self.recipe.optimizer == "sgd":
             return torch.optim.SGD(weights, momentum=0.9, nesterov=True, weight_decay=decay, foreach=True)
         return torch.optim.AdamW(weights, weight_decay=decay, fused=True)

@@ -18,9 +18,10 @@ class Stream(nn.Module):
 
     parents: Tensor
 
-    def __init__(self, name: str, joints: int, fit_range: bool) -> None:
+    def __init__(self, name: str, joints: int, fit_range: bool, stack: int = 1) -> None:
         super().__init__()
         self.bones, self.motion, self.fit_range = "bone" in name, "motion" in name, fit_range
+        self.stack = stack
         self.register_buffer("parents", torch.tensor(PARENTS_OF[joints]), persistent=False)
 
     def forward(self, clips: Tensor) -> Tensor:
@@ -32,18 +33,22 @@ class Stream(nn.Module):
             x = x - x.index_select(3, self.parents)
         if self.motion:
             x = torch.cat([x[:, :, 1:], x[:, :, -1:]], dim=2) - x
+        if self.stack > 1:  # neighbouring frames become channels: less to compute, and nothing is dropped
+            x = x.unflatten(2, (-1, self.stack)).transpose(3, 4).flatten(4)
         return x
 
 
 class Network(nn.Module):
     def __init__(self, recipe: Recipe, persons: int, classes: int) -> None:
         super().__init__()
-        self.stream = Stream(recipe.stream, recipe.joints, recipe.fit_range)
-        shape = Shape(PARENTS_OF[recipe.joints], persons, classes)
+        self.stream = Stream(recipe.stream, recipe.joints, recipe.fit_range, recipe.stack)
+        shape = Shape(PARENTS_OF[recipe.joints], persons, classes, 3 * recipe.stack)
+        if recipe.frames % recipe.stack:
+            raise MovecueError(f"frames ({recipe.frames}) must be a multiple of stack ({recipe.stack})")
         try:
             self.classifier = ARCHITECTURES[recipe.architecture](shape, **recipe.options)
             with torch.no_grad():
-                self.classifier.eval()(torch.zeros(1, persons, recipe.frames, recipe.joints, 3))
+                self.eval()(torch.zeros(1, persons, recipe.frames, recipe.joints, 3))
         except (TypeError, ValueError, RuntimeError, IndexError) as error:
             raise MovecueError(
                 f"{recipe.architecture} cannot take options {recipe.options}: {error}"

@@ -11,6 +11,7 @@ from typing import Any, Self
 
 from capture.errors import MovecueError, SourceError
 from recognition.clips.inputs import CHANNELS, LIMBS
+from recognition.model_file import MOST_LOOKS
 from recognition.training.data.benchmarks import BENCHMARKS
 from recognition.training.models.registry import ARCHITECTURES
 
@@ -27,11 +28,12 @@ _CHOICES: dict[str, Iterable[Any]] = {
     "stream": STREAMS,
     "joints": (25, 20),
     "sampling": ("crop", "random"),
-    "optimizer": ("adamw", "sgd"),
+    "optimizer": ("adamw", "sgd", "muon"),
 }
 _RANGES = dict.fromkeys(("epochs", "repeats"), (1, 100_000)) | {
     "batch": (2, 100_000),
     "frames": (8, 1000),
+    "stack": (1, 8),
     "seed": (0, 2**31),
     "shortest_crop": (0.05, 1),
     "longest_crop": (1, 4),
@@ -39,6 +41,7 @@ _RANGES = dict.fromkeys(("epochs", "repeats"), (1, 100_000)) | {
     "label_smoothing": (0, 1),
     "validation": (0, 0.9),
     "window": (0, 60),
+    "looks": (1, MOST_LOOKS),
 }
 
 
@@ -56,9 +59,11 @@ class Recipe:
     stream: str = "joint"
     joints: int = 25
     frames: int = 64
+    stack: int = 1
     fit_range: bool = False
     validation: float = 0.0
     window: float = 0.0
+    looks: int = 1
 
     sampling: str = "crop"
     shortest_crop: float = 0.7

@@ -12,6 +12,7 @@ from capture.errors import MovecueError
 from recognition.training.data.clips import save_prepared
 from recognition.training.fit import Hardware, fit
 from recognition.training.learner import predict, split_by_person
+from recognition.training.network import Network
 from recognition.training.run import CHECKPOINT, CURVES, WEIGHTS, load_tensors
 
 CPU = Hardware(cpu=True, precision="fp32")
@@ -49,14 +50,17 @@ def start_training(swaying, tmp_path):
     return start
 
 
-def test_a_killed_run_resumes_to_the_very_same_weights(start_training, tiny_recipe, swaying, tmp_path):
-    with start_training("--epochs=20") as process:
+@pytest.mark.parametrize("optimizer", ["optimizer=adamw", "optimizer=muon"])
+def test_a_killed_run_resumes_to_the_very_same_weights(
+    start_training, tiny_recipe, swaying, tmp_path, optimizer
+):
+    with start_training("--epochs=20", f"--set={optimizer}") as process:
         while not (tmp_path / "run" / CHECKPOINT).exists() and process.poll() is None:
             time.sleep(0.005)
         process.kill()
     assert 0 < len(load_tensors(tmp_path / "run" / CHECKPOINT)["history"]) < 20
     for folder in ("run", "unbroken"):
-        fit(tiny_recipe("pgt", "epochs=20"), swaying(), tmp_path / folder, CPU)
+        fit(tiny_recipe("pgt", "epochs=20", optimizer), swaying(), tmp_path / folder, CPU)
     assert curves(tmp_path / "run") == curves(tmp_path / "unbroken")
     resumed, unbroken = (load_tensors(tmp_path / folder / WEIGHTS) for folder in ("run", "unbroken"))
     torch.testing.assert_close(resumed, unbroken, rtol=0, atol=0)
@@ -69,6 +73,14 @@ def test_a_kill_after_the_last_epoch_loses_nothing(tiny_recipe, swaying, tmp_pat
         fit(tiny_recipe(), swaying(), tmp_path, CPU).trained_network().state_dict(), weights
     )
     assert not list(tmp_path.glob(".*"))
+
+
+def test_stacked_frames_become_each_joint_s_channels(tiny_recipe):
+    clips = torch.randn(1, 1, 16, 25, 3)
+    stacked = Network(tiny_recipe("pgt", "stack=2"), 1, 3).stream(clips)
+    torch.testing.assert_close(stacked, torch.cat([clips[:, :, ::2], clips[:, :, 1::2]], dim=-1))
+    with pytest.raises(MovecueError, match="multiple of stack"):
+        Network(tiny_recipe("pgt", "stack=3"), 1, 3)
 
 
 def test_two_processes_train_one_model(start_training, tmp_path):

@@ -11,10 +11,10 @@ from app.window.session import Session
 from app.window.widgets.basics import Chooser, ask_to_open, button, card, column, label, row
 from app.window.widgets.meters import Meter, Meters
 from app.window.widgets.stage import LiveStage
-from assets import MODELS
-from recognition.model_file import SUFFIX, ModelInfo
+from recognition.model_file import SUFFIX, ModelInfo, built_in_models
 
 TOP = 5
+_TITLES = {"pgt": "PGT", "step-catformer": "STEP-CATFormer"}
 
 
 class ModelsPage(QWidget):
@@ -37,8 +37,8 @@ class ModelsPage(QWidget):
 
     def _describe(self) -> None:
         current, setup = self._session.settings.model, self._session.setup
-        names = dict.fromkeys([*sorted(path.stem for path in MODELS.glob(f"*{SUFFIX}")), current])
-        self.chooser.offer((spoken(Path(name).stem), name) for name in names)
+        names = dict.fromkeys([*built_in_models(), current])
+        self.chooser.offer((_TITLES.get(name) or spoken(Path(name).stem), name) for name in names)
         self.chooser.select(current)
         if setup:
             info = setup.model.info

@@ -34,6 +34,7 @@ class Classifier(nn.Module):
     """Maps clips of (clips, persons, frames, joints, channels) to a logit per class."""
 
     width: int
+    classify: nn.Linear
 
     def outputs(self, clips: Tensor) -> Outputs:
         raise NotImplementedError
