@@ -37,13 +37,13 @@ def standing_still(body: Body, noise: float, seconds: float, rng: Generator) -> 
     return [Frame(step / 30, (replace(body, joints=joints),)) for step, joints in enumerate(shaken)]
 
 
-def upper_body(take: Take) -> Frames:
-    """A video cropped at the hips, through the pose network afresh."""
+def upper_body(take: Take, trunk: float = 1.0) -> Frames:
+    """A video cropped at the hips, or after a share of the trunk, through the pose network afresh."""
     from capture.pose.estimator import estimate_poses
 
     frames = [frame for frame in take.open().frames() if frame.picture is not None]
     body = next(body for frame in frames for body in frame.bodies)
     assert body.in_picture is not None
-    share = body.in_picture[J.SPINE_BASE, 1]
+    share = np.dot((1 - trunk, trunk), body.in_picture[[J.SPINE_SHOULDER, J.SPINE_BASE], 1])
     pictures = [(f.time, f.picture[: int(share * len(f.picture))]) for f in frames if f.picture is not None]
     return estimate_poses(pictures, mirrored=False, people=1)

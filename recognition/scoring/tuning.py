@@ -17,7 +17,11 @@ from recognition.scoring.judging import judge
 from recognition.scoring.suite import precog_streams
 from recognition.spotter import Spotter
 
-CANDIDATES = (0.4, 0.5, 0.6, 0.7, 0.8, 0.87, 0.93)
+CANDIDATES = (0.4, 0.5, 0.6, 0.7, 0.78, 0.85, 0.9, 0.94)
+LOOK_ALIKE = 0.5
+"""What an event counts for in a take with no move. Those are gestures made on purpose, many times over."""
+BOUNDS = {"kick": (0.85, 1.0), "jump": (0.85, 1.0), "run": (0.9, 1.0), "squat": (0.0, 0.6)}
+"""From the development people. The takes tuned on show no badly tracked chores, and only textbook squats."""
 _KINDS = list(dict.fromkeys(map(without_side, MOVES)))
 
 
@@ -46,6 +50,7 @@ class Tuner:
         results = Pipeline(trial.model).run(trial.frames)
         steps = [(result.frame.time, player.scores.values) for result in results for player in result.players]
         highest = np.max([scores for _, scores in steps], axis=0)
+        weight = 1 if any(label.sure for label in trial.truth.labels) else LOOK_ALIKE
         usual = dict.fromkeys(MOVES, self._candidates[len(self._candidates) * 2 // 3])
 
         def errors(thresholds: dict[str, float]) -> int:
@@ -58,7 +63,7 @@ class Tuner:
             sides = [move for move in MOVES if without_side(move) == kind]
             if max(highest[MOVES.index(move)] for move in sides) >= min(self._candidates):
                 tried = (usual | dict.fromkeys(sides, candidate) for candidate in self._candidates)
-                self._errors[trial.take.person][row] += list(map(errors, tried))
+                self._errors[trial.take.person][row] += [weight * errors(each) for each in tried]
 
 
 def tune_files(data: Path, paths: Sequence[Path]) -> None:
@@ -66,4 +71,8 @@ def tune_files(data: Path, paths: Sequence[Path]) -> None:
     tuner = Tuner(Bench(data, list(map(load_model, paths))))
     for path in paths:
         file = read_model_file(path)
-        replace(file, info=replace(file.info, thresholds=tuner.thresholds(file.info.held_out))).save(path)
+        thresholds = {
+            move: float(np.clip(threshold, *BOUNDS.get(without_side(move), (0, 1))))
+            for move, threshold in tuner.thresholds(file.info.held_out).items()
+        }
+        replace(file, info=replace(file.info, thresholds=thresholds)).save(path)

@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
 
+from capture.errors import MovecueError
 from capture.figure.routines import ROUTINES, perform
 from capture.skeleton import Body, mirror
 from recognition.features import Features
@@ -13,7 +16,8 @@ from recognition.training.models.causal_pgt import CausalPGT
 from recognition.training.moves import bones, corpus, run
 from recognition.training.moves.batches import Batches
 from recognition.training.moves.clips import load_clips, save_clips
-from recognition.training.moves.fitting import Labeller, Schedule
+from recognition.training.moves.fitting import Labeller, Schedule, fit
+from recognition.training.moves.styles import restyled
 
 
 @pytest.fixture(scope="module")
@@ -49,6 +53,22 @@ def test_streams_are_finite_and_hold_every_move(performances):
     features, answers, _ = next(iter(Batches(clips, 256, acted_share=0.5)))
     assert features.isfinite().all()
     assert (answers == 1).any(dim=1).any(dim=0).tolist() == [True] * len(MOVES)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_another_style_changes_the_lifted_arm_and_leaves_the_hanging_one(seed):
+    usual = bones.to_bones(perform(ROUTINES["swipe_left"]))
+    other = restyled(usual.copy(), "swipe", np.random.default_rng(seed))
+    change = bones.lengths(other - usual)
+    assert change[:, bones.EACH_ARM[0]].max() < 0.03 < change[:, bones.EACH_ARM[1]].max() < 0.2
+    np.testing.assert_allclose(*(bones.lengths(each[:, bones.ARMS]) for each in (usual, other)), atol=1e-4)
+
+
+def test_a_checkpoint_of_another_release_is_refused(performances, tmp_path):
+    torch.save({"step": 1}, tmp_path / "old.ckpt")
+    batches = Batches([replace(performances[0].clip(), person="someone")], 4, 0.5)
+    with pytest.raises(MovecueError, match="another release"):
+        fit(tiny(), batches, Schedule(), tmp_path / "old.ckpt")
 
 
 def test_a_run_resumes_and_its_model_steps_as_torch_does(performances, tmp_path, monkeypatch):

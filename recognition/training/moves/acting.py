@@ -12,6 +12,7 @@ from capture.figure import routines as r
 from capture.figure.poses import Pose, Vector
 from capture.figure.routines import ROUTINES, STAND, Key, Routine, animate, held
 from capture.skeleton import Array
+from capture.skeleton import Joint as J
 from recognition.labelling.label import Label
 from recognition.moves import POSTURES, RATE, RHYTHMS
 
@@ -19,6 +20,7 @@ Act = Callable[[Generator], Routine]
 Arm = tuple[Vector, Vector]
 
 _SCATTER = np.array([0, 0.025, 0.06, *[0.13] * 4, *[0.035] * 4])[:, None]
+_FLUNG = Pose(right_arm=((-0.2, -0.8, -0.7), (-0.6, -0.8, -0.4)))
 HANDS_ON_HIPS: Arm = ((0.7, -0.8, 0.3), (-0.6, -0.7, -0.4))
 IDLE_ARMS: tuple[Arm, ...] = (
     r.GUARD.right_arm,
@@ -38,8 +40,10 @@ def perform(routine: Routine, rng: Generator) -> tuple[Array, list[Label]]:
     """Joints and labels of one rendition, with every pose and every duration a little off."""
     keys = (Key(0, STAND), Key(rng.uniform(0.3, 0.8), STAND), *routine, Key(0.5, STAND))
     times = np.cumsum([key.seconds * rng.lognormal(0, 0.12) for key in keys])
+    habit = 0.75 * _SCATTER * rng.normal(size=(11, 3))
     poses = {
-        pose: pose.vectors() + _SCATTER * rng.normal(size=(11, 3)) * (0.4 if pose == STAND else 1)
+        pose: pose.vectors()
+        + (habit + 0.65 * _SCATTER * rng.normal(size=(11, 3))) * (0.4 if pose == STAND else 1)
         for pose in dict.fromkeys(key.pose for key in keys)
     }
     vectors = np.stack([poses[key.pose] for key in keys]) + 0.25 * _SCATTER * rng.normal(
@@ -58,7 +62,17 @@ def perform(routine: Routine, rng: Generator) -> tuple[Array, list[Label]]:
                 (0.55, 0.9) if move.startswith(("clap", "swipe")) else (0.35, 0.72)
             )
             labels.append(Label(move, start, end, begins, due, max(due + 0.11, end)))
-    return animate(times, vectors, RATE), labels
+    joints = animate(times, vectors, RATE)
+    for label in labels:
+        if label.move == "wave":
+            _flap_hand(joints[round(label.start * RATE) : round(label.end * RATE)], rng)
+    return joints, labels
+
+
+def _flap_hand(joints: Array, rng: Generator) -> None:
+    """The figure's hands are stiff, and a third of real waves come from the wrist alone."""
+    beat = np.sin(2 * np.pi * rng.uniform(1.8, 3.6) * np.arange(len(joints)) / RATE)
+    joints[:, J.RIGHT_HAND] += beat[:, None] * rng.uniform(0.015, 0.045) * rng.normal((1, 0, 0), 0.35)
 
 
 def _repeats(rng: Generator, most: int = 6) -> int:
@@ -84,7 +98,7 @@ def boxing(rng: Generator) -> Routine:
         key = key.mirrored() if alternate and count % 2 and guard == guard.mirrored() else key
         keys += [
             key,
-            Key(pause / 2, key.pose),
+            Key(pick(rng, pause / 2, 1.5 * pause), key.pose),
             Key(rng.uniform(0.14, 0.2) + pause / 2, guard),
             Key(pause, guard),
         ]
@@ -133,19 +147,28 @@ def jumping_jacks(rng: Generator) -> Routine:
 
 
 def swiping(rng: Generator) -> Routine:
-    up, keys = rng.uniform(-0.25, 0.3), []
-    ends = [r.REACH_OUT, r.REACH_AHEAD, r.REACH_ACROSS]
-    ends = [replace(p, right_arm=tuple((x, y + up, z) for x, y, z in p.right_arm)) for p in ends]  # type: ignore[arg-type]
-    move, (first, middle, last) = pick(rng, ("swipe_left", ends), ("swipe_right", ends[::-1]))
-    half, back = rng.uniform(0.12, 0.25), pick(rng, r.HAND_FORWARD, r.HAND_FORWARD, middle)
+    """From a flick of the forearm to a sweep of the whole arm, level or falling."""
+    up, fall, keys = rng.uniform(-0.35, 0.35), rng.uniform(-0.1, 0.35), []
+    width, centre, elbow = rng.uniform(0.35, 1.2), rng.uniform(-0.3, 0.2), rng.uniform(-0.9, -0.1)
+    move, sign = pick(rng, ("swipe_left", -1), ("swipe_right", 1))
+    twist = rng.uniform(0, 0.5)
+
+    def at(share: float) -> Pose:
+        angle, height = centre + sign * share * width, up - fall * share
+        upper = np.sin(0.6 * angle + 0.15), elbow + height, -np.cos(0.6 * angle + 0.15)
+        lower = np.sin(angle - 0.15), height - 0.6 * elbow, -np.cos(angle - 0.15)
+        return Pose(shoulders=(1, 0, twist * (angle - 0.2)), right_arm=(upper, lower))
+
+    first, middle, last = at(-1), at(0), at(1)
+    half, back = rng.uniform(0.12, 0.3), pick(rng, r.HAND_FORWARD, r.HAND_FORWARD, middle)
     for _ in range(_repeats(rng, 3)):
         keys += [
-            Key(0.4, first),
-            Key(rng.uniform(0.03, 0.3), first),
+            Key(rng.uniform(0.35, 0.6), first),
+            Key(pick(rng, 0.02, 0.1, 0.3), first),
             Key(half, middle, move),
             Key(half, last, move),
         ]
-        keys += [Key(0.1, last), Key(0.45, back)]
+        keys += [Key(pick(rng, 0.02, 0.1, 0.6), last), Key(0.45, back)]
     return (Key(0.15, STAND), *keys[: len(keys) - pick(rng, 0, 1)], Key(0.5, STAND))
 
 
@@ -170,10 +193,13 @@ def pushing(rng: Generator) -> Routine:
 
 def pressing_a_button(rng: Generator) -> Routine:
     """Straight from the side, so only the hand's leaving shows that it was not about to draw."""
-    up = rng.uniform(-0.35, 0.1)
+    up, twist = rng.uniform(-0.55, 0.15), (1, 0, -rng.uniform(0, 0.5))
     near = Pose(right_arm=((0.2, up - rng.uniform(0.4, 1), -0.7), (-0.05, up + 0.4, -1)))
-    far = Pose(right_arm=((0.1, up - 0.15, -1), (-0.1, up + 0.15, -1)))
-    press = Key(rng.uniform(0.25, 0.5), far), Key(rng.uniform(0.05, 0.4), far), Key(0.3, near, "push")
+    bend = rng.uniform(0.05, 0.4)
+    far = Pose(shoulders=twist, right_arm=((0.1, up - bend, -1), (-0.1, up + bend, -1)))
+    press = Key(rng.uniform(0.25, 0.5), far), Key(pick(rng, 0.02, 0.2, 0.6), far), Key(0.3, near, "push")
+    if rng.random() < 0.4:  # in one swing, with the arm nearly straight
+        return Key(rng.uniform(0.45, 0.8), far), press[1], Key(0.3, near, "push"), Key(0.35, STAND)
     return Key(0.5, near), *press, Key(0.5, STAND)
 
 
@@ -184,16 +210,29 @@ def throwing(rng: Generator) -> Routine:
         Pose(right_arm=((0.5, 0, -0.8), (-0.1, 1, 0.5))),
         Pose(right_arm=((0.7, 0.6, 0), (-0.1, 0.8, 0.7))),
     )
-    through = pick(rng, r.THROWN, Pose(right_arm=((0.1, 0, -1), (0, -0.05, -1))))
+    through = pick(rng, r.THROWN, Pose(right_arm=((0.1, 0, -1), (0, -0.05, -1))), _FLUNG)
+    if rng.random() < 0.5:  # with the whole body: side-on, the other arm pointing ahead, and a step
+        aiming = pick(rng, STAND.left_arm, ((-0.2, -0.3, -1), (0.2, 0.1, -1)), r.GUARD.left_arm)
+        back = replace(back, trunk=(0.1, 1, 0.15), shoulders=(1, 0, rng.uniform(0.5, 2)), left_arm=aiming)
+        through = replace(
+            through,
+            shift=(0, 0, -rng.uniform(0, 0.4)),
+            trunk=(-0.1, 1, -rng.uniform(0.1, 0.7)),
+            shoulders=(1, 0, -rng.uniform(0.3, 1.5)),
+            right_leg=((0.05, -1, rng.uniform(0, 0.4)), (0, -1, rng.uniform(0, 1))),
+        )
     throw = [Key(0.35, r.HALF_RAISED), Key(0.35, back), Key(rng.uniform(0.03, 0.5), back)]
     throw += [Key(0.15, r.RELEASE, "throw"), Key(0.15, through, "throw"), Key(0.1, through)]
     return (*throw * _repeats(rng, 2), Key(0.55, STAND))
 
 
 def waving(rng: Generator) -> Routine:
-    up, swing, half = rng.uniform(-0.8, 1.2), rng.uniform(0.2, 0.7), rng.uniform(0.16, 0.4)
+    up, swing, half = rng.uniform(-1.2, 1.8), rng.uniform(0.2, 0.7), rng.uniform(0.16, 0.4)
+    if rng.random() < 0.4:  # from the wrist, which `perform` adds
+        swing, half = rng.uniform(0.02, 0.15), rng.uniform(0.12, 0.22)
+    wide = rng.uniform(0.1, 0.9)
     out, inward = (
-        Pose(right_arm=((0.7 + 0.3 * s, up, -0.45), (s + 0.05, 1, -0.25))) for s in (swing, -swing)
+        Pose(right_arm=((wide + 0.3 * s, up, wide - 1.1), (s + 0.05, 1, -0.25))) for s in (swing, -swing)
     )
     if rng.random() < 0.15:
         out, inward = out.both_sides(), inward.both_sides()
@@ -223,15 +262,16 @@ def running(rng: Generator) -> Routine:
 
 def posing(rng: Generator) -> Routine:
     arm, depth = pick(rng, STAND.right_arm, STAND.right_arm, *IDLE_ARMS), rng.uniform(0, 1)
-    leg = (rng.uniform(0.1, 0.6), -1 + 0.95 * depth, -0.85), (-0.05, -1, 0.5 + 0.3 * depth)
-    squat = replace(r.SQUAT, trunk=(0, 1, -rng.uniform(0.05, 0.8)), right_leg=leg).both_sides()
-    bent_arm = Pose(right_arm=((0.9, rng.uniform(0, 0.6), -0.4), (0, 1, -0.1)))
+    leg = (rng.uniform(0.1, 0.6), -1 + 0.95 * depth, -0.85), (-0.05, -1, rng.uniform(0.5, 1 + 0.5 * depth))
+    squat = replace(r.SQUAT, trunk=(0, 1, -rng.uniform(0.15, 0.9)), right_leg=leg).both_sides()
+    wide = rng.uniform(0.2, 0.9)
+    bent_arm = Pose(right_arm=((wide, rng.uniform(-0.2, 0.6), wide - 1.2), (0, 1, -0.1)))
     move, *poses = pick(
         rng,
         ("squat", _arms(squat, arm)),
         ("squat", _arms(squat, pick(rng, arm, r.PUSHED.right_arm))),
         ("bow", _arms(replace(r.BOW, trunk=(0, 1.3 - 1.2 * depth, -1)), arm)),
-        ("lean_right", _arms(replace(r.LEAN, trunk=(0.25 + 0.4 * depth, 1, 0)), arm)),
+        ("lean_right", _arms(replace(r.LEAN, trunk=(0.2 + 0.45 * depth, 1, 0)), arm)),
         ("raise_right", pick(rng, r.RAISED, bent_arm), r.HALF_RAISED),
         ("raise_right", r.RAISED.both_sides(), pick(rng, r.HALF_RAISED.both_sides(), r.ARMS_OUT)),
         ("t_pose", r.ARMS_OUT),
@@ -247,5 +287,5 @@ def as_in_the_gallery(rng: Generator) -> Routine:
 
 ACTS: tuple[Act, ...] = (
     *(boxing, boxing, kicking, jumping, jumping_jacks, swiping, clapping, pushing, throwing, waving, running),
-    *(pressing_a_button, posing, posing, as_in_the_gallery, as_in_the_gallery),
+    *(pressing_a_button, pressing_a_button, swiping, waving, posing, posing, as_in_the_gallery),
 )

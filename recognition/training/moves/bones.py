@@ -8,6 +8,7 @@ from capture.skeleton import Joint as J
 
 ROOT, HIPS, TRUNK, SHOULDERS = range(4)
 ARMS, LEGS, UPPER_BODY = slice(4, 10), slice(10, 14), slice(2, 10)
+EACH_ARM, EACH_LEG = (slice(4, 7), slice(7, 10)), (slice(10, 12), slice(12, 14))
 HANDS, FOREARMS, THIGHS, SHINS = [6, 9], [5, 8], [10, 12], [11, 13]
 BONES = 14
 

@@ -16,7 +16,8 @@ from capture.tracks import first_player
 from recognition.labelling.motions import label_take
 from recognition.limbs import directions, dot
 from recognition.moves import RATE
-from recognition.scoring.takes import find_takes
+from recognition.scoring.distortions import upper_body
+from recognition.scoring.takes import Take, find_takes
 from recognition.training.moves import bones as b
 from recognition.training.moves.acting import ACTS, perform
 from recognition.training.moves.clips import Clip, Performance
@@ -27,17 +28,30 @@ FIGURE = "figure"
 _SETS = ("precog", "kinder-gator", "utd-mhad", "utd-mhad-video")
 _WORTH_DRAWING = (
     "precog|kick-.*|jump.*|.*jacks|(walk|run)-in-place|bow|.*lean-to.*|punch|make-the-letter-t"
-    "|throw-a-ball|5|13|18|2[2-7]"
+    "|throw-a-ball|5|13|18|2[2-7]|swipe-.*|push-.*|(wave|raise)-your-hand|draw-a-.*|signal-.*"
 )
 
 
-def recorded(data: Path) -> Iterator[Performance]:
-    for take in find_takes(data, *_SETS):
+def _recordings(data: Path, *sets: str) -> Iterator[tuple[Take, Performance]]:
+    for take in find_takes(data, *sets):
         if not take.kept_for_scoring and len((track := first_player(take.open().frames(), RATE)).joints):
             motion = "precog" if take.dataset == "precog" else take.motion
-            yield Performance(
-                track.joints, label_take(take, track), motion, take.person, "video" in take.dataset
-            )
+            labels = label_take(take, track)
+            yield take, Performance(track.joints, labels, motion, take.person, "video" in take.dataset)
+
+
+def recorded(data: Path) -> list[Performance]:
+    return [performance for _, performance in _recordings(data, *_SETS)]
+
+
+def cropped(data: Path, rng: Generator) -> Iterator[Clip]:
+    """The videos as a camera on a desk would see them. The legs are kept, for a stream to hide."""
+    for take, whole in _recordings(data, "utd-mhad-video"):
+        seen = first_player(upper_body(take, rng.uniform(0.7, 1.2)), RATE).joints
+        if len(seen) == len(whole.joints):
+            bones = b.to_bones(whole.joints)
+            bones[:, b.UPPER_BODY] = b.to_bones(seen)[:, b.UPPER_BODY]
+            yield whole.clip(b.to_joints(bones))
 
 
 def acted(count: int, rng: Generator) -> Iterator[Performance]:
@@ -46,7 +60,7 @@ def acted(count: int, rng: Generator) -> Iterator[Performance]:
 
 
 def drawn(performances: Iterable[Performance], rng: Generator) -> Iterator[Clip]:
-    """Leg and trunk moves, of which there is no real video to train on, through the real pose network."""
+    """Motions of which there is little or no real video to train on, through the real pose network."""
     for performance in performances:
         if performance.person == FIGURE or (
             re.fullmatch(_WORTH_DRAWING, performance.motion) and not performance.webcam

@@ -80,11 +80,12 @@ def picking_up(rng: Generator) -> Routine:
 
 
 def sitting(rng: Generator) -> Routine:
-    arm, feet = pick(rng, STAND.right_arm, *IDLE_ARMS[2:4]), rng.uniform(-0.5, 0.2)
-    leg = (rng.uniform(0.05, 0.4), rng.uniform(-0.35, 0.05), -1.0), (0.0, -1.0, feet)
-    seated = Pose(trunk=(0, 1, rng.uniform(-0.2, 0.3)), right_arm=arm, right_leg=leg).both_sides()
+    arm, feet = pick(rng, STAND.right_arm, *IDLE_ARMS[2:4]), rng.uniform(-0.5, 0.5)
+    leg = (rng.uniform(0.05, 0.5), rng.uniform(-0.9, 0.05), -1.0), (0.0, -1.0, feet)
+    back = (0, 0, rng.uniform(0.3, 0.6) * max(feet, 0))  # feet are tucked under the chair, not the hips
+    seated = Pose(back, (0, 1, rng.uniform(-0.3, 0.3)), right_arm=arm, right_leg=leg).both_sides()
     between = Pose(
-        trunk=(0, 1, -rng.uniform(0.4, 0.9)), right_leg=((0.15, -0.7, -1), (0, -1, 0.15))
+        back, (0, 1, -rng.uniform(0.4, 1.1)), right_leg=((0.15, -0.7, -1), (0, -1, 0.2 + feet / 3))
     ).both_sides()
     half = rng.uniform(0.3, 0.7)
     return (

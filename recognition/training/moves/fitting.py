@@ -10,24 +10,29 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils.data import DataLoader
 from tqdm import tqdm
 
+from capture.errors import SourceError
 from capture.saving import replacing
-from recognition.moves import MOVES, TAPS
+from recognition.moves import MOVES, RHYTHMS, TAPS
 from recognition.training.models.causal_pgt import EMBEDDING, Memory, StepEncoder
 from recognition.training.moves.batches import Batches
 from recognition.training.moves.streams import NO_MOTION
+from recognition.training.optimizing import Muon, has_fast_bfloat16
 
+VERSION = 2  # of a checkpoint
 SAVE_EVERY = 500  # steps
 
 
 @dataclass(frozen=True)
 class Schedule:
-    steps: int = 5000
+    steps: int = 8000
     streams: int = 16
     rate: float = 5e-3
     decay: float = 0.1
     acted_share: float = 0.35
     tap_weight: float = 2.0
     """A tap is true for a few steps only, so each of them counts for more."""
+    peak_weight: float = 1.0
+    """An event is decided by the highest score in a stretch, so that is judged as well as every step."""
     motion_weight: float = 0.1
     """Naming every recorded motion is a side task, so that a near miss is learned as a thing of its own."""
     workers: int = 1
@@ -47,39 +52,40 @@ class Labeller(nn.Module):
         return self.moves(embedding).float(), self.motions(embedding).float()
 
 
+def _peak_loss(moves: Tensor, answers: Tensor) -> Tensor:
+    """A tap needs one high step near each that is due, and one high step in a quiet stretch is false."""
+    scores, wanted = (each[..., : len(TAPS + RHYTHMS)].mT for each in (moves, answers))
+    loudest = F.max_pool1d(scores.masked_fill(wanted > -1, -30), 16)
+    best = F.max_pool1d(scores.masked_fill(wanted <= 0, -30), 7, 1, 3)[:, : len(TAPS)]
+    missed = F.softplus(-best) * (wanted[:, : len(TAPS)] == 1)
+    return (8 * F.softplus(loudest).sum() + 4 * missed.sum()) / answers[..., 0].numel()
+
+
 def _loss(moves: Tensor, motions: Tensor, answers: Tensor, named: Tensor, schedule: Schedule) -> Tensor:
     weights = answers.abs()
     weights[..., : len(TAPS)] *= torch.where(answers[..., : len(TAPS)] > 0, schedule.tap_weight, 1.0) * 2
     loss = F.binary_cross_entropy_with_logits(moves, (answers > 0).float(), weights) * len(MOVES)
+    loss += schedule.peak_weight * _peak_loss(moves, answers)
     naming = F.cross_entropy(motions.flatten(0, 1), named.flatten(), ignore_index=NO_MOTION, reduction="sum")
     return loss + schedule.motion_weight * naming / named.numel()
-
-
-def _optimizers(network: Labeller, schedule: Schedule) -> list[torch.optim.Optimizer]:
-    """Muon for the encoder's matrices, as it needs far fewer steps; AdamW for the rest."""
-    matrices = [layer.weight for layer in network.encoder.modules() if isinstance(layer, nn.Linear)]
-    others = [p for p in network.parameters() if not any(p is matrix for matrix in matrices)]
-    return [
-        torch.optim.Muon(matrices, schedule.rate, schedule.decay, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(others, schedule.rate, betas=(0.9, 0.98), weight_decay=0.0, fused=True),
-    ]
 
 
 def fit(encoder: StepEncoder, batches: Batches, schedule: Schedule, checkpoint: Path) -> Labeller:
     """Train, going on from the checkpoint if there is one. The last step's weights are the result."""
     device = "cuda" if torch.cuda.is_available() else "cpu"
     network = Labeller(encoder, len(batches.motions)).to(device)
-    optimizers, done = _optimizers(network, schedule), 0
+    optimizer, done = Muon(network, schedule.decay, last=[network.moves, network.motions]), 0
     if checkpoint.exists():
         state = torch.load(checkpoint, map_location=device, weights_only=True)
+        if state.get("version") != VERSION:
+            raise SourceError(checkpoint, "another release of movecue began this run; choose a new --out")
         network.load_state_dict(state["network"])
-        for optimizer, saved in zip(optimizers, state["optimizers"], strict=True):
-            optimizer.load_state_dict(saved)
+        optimizer.load_state_dict(state["optimizer"])
         done = state["step"]
 
     torch.manual_seed(done)  # a resumed run must not see the same streams again
     loader = iter(DataLoader(batches, None, num_workers=schedule.workers))
-    fast = device == "cuda" or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    fast = has_fast_bfloat16(on_gpu=device == "cuda")
     precision = torch.autocast(device, torch.bfloat16, enabled=fast, cache_enabled=False)
     if device == "cuda":  # a network this small waits on kernel launches, not on arithmetic
         with precision, sdpa_kernel(SDPBackend.MATH):  # the fused kernels pad five parts to 128
@@ -94,12 +100,12 @@ def fit(encoder: StepEncoder, batches: Batches, schedule: Schedule, checkpoint: 
         loss.backward()
         nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         share = min((step + 1) / 100, 1.0, (1 - step / schedule.steps) / 0.7)
-        for optimizer in optimizers:
-            optimizer.param_groups[0]["lr"] = schedule.rate * share
-            optimizer.step()
+        for group in optimizer.param_groups:
+            group["lr"] = schedule.rate * share
+        optimizer.step()
         if (step + 1) % SAVE_EVERY == 0 or step + 1 == schedule.steps:
             steps.set_postfix(loss=loss.item())
-            saved = [optimizer.state_dict() for optimizer in optimizers]
+            state = {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "step": step + 1}
             with replacing(checkpoint) as draft:
-                torch.save({"network": network.state_dict(), "optimizers": saved, "step": step + 1}, draft)
+                torch.save({"version": VERSION, **state}, draft)
     return network.cpu().eval()

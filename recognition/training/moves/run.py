@@ -25,10 +25,10 @@ def prepared_clips(data: Path | None, run: Path) -> list[Clip]:
     if not (recorded.exists() and drawn.exists()):
         if data is None:
             raise SourceError(run, "it holds no prepared clips, so --data is needed")
-        performances = list(corpus.recorded(data))
-        save_clips(recorded, [performance.clip() for performance in performances])
-        performances += corpus.acted(ACTED_AND_DRAWN, np.random.default_rng(0))
-        save_clips(drawn, list(corpus.drawn(performances, np.random.default_rng(0))))
+        performances, rng = corpus.recorded(data), np.random.default_rng(0)
+        save_clips(recorded, [*(each.clip() for each in performances), *corpus.cropped(data, rng)])
+        performances += corpus.acted(ACTED_AND_DRAWN, rng)
+        save_clips(drawn, list(corpus.drawn(performances, rng)))
     return load_clips(recorded) + load_clips(drawn)
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.random import Generator
+from scipy.ndimage import gaussian_filter1d
 
 from capture.skeleton import JOINTS, Array
 from capture.skeleton import Joint as J
@@ -28,7 +29,7 @@ def sense(stream: Stream, bias: Array, rng: Generator) -> tuple[Array, Array]:
         rng.normal(0, 1, (b.BONES, 3)) * np.array([0, 0.05, 0.015, 0.04, *[0.07] * 6, *[0.04] * 4])[:, None]
     )
     bones += b.lengths(bones) * offsets.astype(np.float32)
-    _spoil_hands(bones, rng)
+    _spoil_hands(bones, stream.answers, rng)
     tilt = 0.4 if rng.random() < 0.3 else 0.15
     bones = b.turn(
         b.turn(bones, 0, rng.uniform(-tilt, tilt)),
@@ -57,10 +58,11 @@ def _guess_depth(bones: Array, rng: Generator) -> None:
     bones[:, b.ARMS, 2] -= lifted * behind * rng.uniform(0, 0.85)
 
 
-def _spoil_hands(bones: Array, rng: Generator) -> None:
+def _spoil_hands(bones: Array, answers: Array, rng: Generator) -> None:
     """Hands are the worst-tracked part, on every sensor."""
-    if rng.random() < 0.25:
+    if rng.random() < 0.2:
         bones[:, b.HANDS] = 0.28 * bones[:, b.FOREARMS]
+        answers[:, COLUMN["wave"]] = answers[:, COLUMN["wave"]].clip(max=UNSURE)  # it may have been all hand
     if rng.random() < 0.4:
         bones[:, b.HANDS] += b.drift((len(bones), 2, 3), rng.uniform(1, 12), rng) * rng.uniform(0, 0.018)
 
@@ -75,6 +77,7 @@ def _hide_legs(bones: Array, confidence: Array, answers: Array, rng: Generator) 
         wobble = b.drift((steps, 1, 3), rng.uniform(3, 15), rng)[:, 0] * rng.uniform(0, 0.015) * (1, 1, 3)
         bones[:, b.ROOT] += wobble
         bones[:, b.TRUNK] -= wobble
+        _guess_upper_body(bones, rng)
     elif chance < 0.22:
         confidence[:, _SHINS] = 0
     elif chance < 0.35:  # a leg passes behind the other, or out of the picture
@@ -82,11 +85,22 @@ def _hide_legs(bones: Array, confidence: Array, answers: Array, rng: Generator) 
         confidence[start : start + rng.integers(5, 60), rng.choice(_LEGS)] = 0
 
 
+def _guess_upper_body(bones: Array, rng: Generator) -> None:
+    """The distance changes as an arm comes into the picture, and an arm below it copies the other."""
+    height = (bones[:, b.FOREARMS, 1] / b.lengths(bones[:, b.FOREARMS])[..., 0] + 0.9).clip(0, 1)
+    bones[:, b.ROOT, 2] += gaussian_filter1d(height.sum(axis=1), 5) * rng.uniform(-0.05, 0.25)
+    for _ in range(rng.integers(5)):
+        start, side = rng.integers(len(bones)), rng.integers(2)
+        span = slice(start, start + rng.integers(1, 12))
+        hidden = (height[span, side] < 0.2)[:, None, None] * rng.uniform(0.3, 0.9)
+        bones[span, b.EACH_ARM[side]] += hidden * (b.mirror(bones[span]) - bones[span])[:, b.EACH_ARM[side]]
+
+
 def _lose_track(bones: Array, rng: Generator) -> None:
     """For a few frames, a limb or the whole body is put somewhere else."""
     for _ in range(rng.integers(1, 6)):
         start = rng.integers(len(bones))
-        part = (slice(4, 7), slice(7, 10), slice(10, 12), slice(12, 14), slice(0, 14))[rng.integers(5)]
+        part = (*b.EACH_ARM, *b.EACH_LEG, slice(0, b.BONES))[rng.integers(5)]
         wrong = bones[start : start + rng.integers(1, 4), part]
         wrong += rng.normal(0, 0.1 if part.start else 0.05, wrong.shape[1:]).astype(np.float32)
         if part.start >= 10:  # a leg that is lost stays restless for a while

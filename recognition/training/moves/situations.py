@@ -11,6 +11,7 @@ from recognition.training.moves.acting import IDLE_ARMS, pick
 from recognition.training.moves.clips import COLUMN, IT, NOT_IT, UNSURE
 from recognition.training.moves.everyday import SEATED
 from recognition.training.moves.streams import LEG_COLUMNS, NO_MOTION, Chains, Choice, Stream, ease
+from recognition.training.moves.styles import unsettle
 
 
 def _still(pose: Pose) -> Array:
@@ -28,15 +29,20 @@ def playing(chains: Chains, steps: int, rng: Generator, choice: Choice = "any") 
         _keep_arms_up(stream, rng)
     if rng.random() < 0.1:
         _lean_meanwhile(stream, rng)
+    if rng.random() < 0.25:
+        unsettle(stream.bones, rng.uniform(0.1, 0.7), rng)
     return stream
 
 
 def seated(chains: Chains, steps: int, rng: Generator) -> Stream:
     stream = playing(chains, steps, rng, "arms")
     bones = stream.bones
-    bones[:, b.LEGS] = _SEATED + rng.normal(0, 0.07, (4, 3)) + 0.1 * (bones[:, b.LEGS] - bones[0, b.LEGS])
+    legs = _SEATED + rng.normal(0, 0.07, (4, 3))
+    legs[::2, 1] -= rng.uniform(0, 0.3)  # a high chair, or a Kinect's idea of a low one
+    legs[1::2, 2] += rng.uniform(-0.1, 0.2)
+    bones[:, b.LEGS] = legs + 0.1 * (bones[:, b.LEGS] - bones[0, b.LEGS])
     bones[:, b.ROOT] *= 0.15
-    bones[:, b.UPPER_BODY] = b.turn(bones[:, b.UPPER_BODY], 0, rng.uniform(-0.1, 0.25))
+    bones[:, b.UPPER_BODY] = b.turn(bones[:, b.UPPER_BODY], 0, rng.uniform(-0.25, 0.25))
     return stream
 
 
@@ -92,19 +98,12 @@ def bustling(chains: Chains, steps: int, rng: Generator) -> Stream:
         bones = roaming(chains, length, rng, "chores").bones
     else:
         bones = chains("chores", length, rng).bones
-        for arm in (slice(4, 7), slice(7, 10)) if rng.random() < 0.8 else ():
-            flail = chains("any", length, rng).bones[:: pick(rng, 1, -1), arm]
+        for arm in b.EACH_ARM if rng.random() < 0.8 else ():
+            flail = chains(pick(rng, "any", "no move"), length, rng).bones[:: pick(rng, 1, -1), arm]
             bones[:, arm] += rng.uniform(0.3, 1) * (flail - bones[:, arm])
         bones[:, 1:] = b.turn(bones[:, 1:], 1, rng.normal(0, 0.5))
     bones = b.at(bones, np.arange(steps) * haste)
-    unrest = (b.drift((steps, b.BONES, 1), rng.uniform(5, 25), rng) + rng.uniform(-0.3, 0.8)).clip(0.1, 1.5)
-    spread = np.array([0.012, 0.012, 0.02, 0.04, *[0.08, 0.1, 0.035] * 2, *[rng.uniform(0.01, 0.09)] * 4])
-    bones += b.drift(bones.shape, rng.uniform(1, 4), rng) * unrest * spread[:, None] * rng.uniform(0.5, 1.3)
-    for _ in range(rng.integers(4)):  # a hem or a sleeve is taken for a leg, which jumps there and stays
-        start, leg = rng.integers(steps), pick(rng, slice(10, 12), slice(12, 14))
-        bones[start : start + rng.integers(2, 15), leg] += rng.normal(0, 0.17, (2, 3)).astype(np.float32)
-        start = rng.integers(steps)  # or a collar for the hips
-        bones[start : start + rng.integers(2, 15), b.ROOT] += rng.normal(0, 0.08, 3).astype(np.float32)
+    unsettle(bones, rng.uniform(0.2, 1.3), rng)
     answers = np.full((steps, len(MOVES)), NOT_IT, np.float32)
     answers[:, COLUMN["bow"] :] *= 0.1  # these postures may well be true for a moment
     return Stream(bones, answers, np.full(steps, NO_MOTION))

@@ -1,21 +1,22 @@
 """Chaining clips into a stream: any speed, either side, and little or no rest between moves."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 from numpy.random import Generator
 
 from capture.skeleton import Array
-from recognition.labelling.motions import NEAR_MISSES
+from recognition.labelling.motions import NEAR_MISSES, SITTING
 from recognition.moves import LEG_MOVES, MOVES, POSTURES, RHYTHMS, TAPS, other_side
 from recognition.training.moves import bones as b
 from recognition.training.moves.clips import COLUMN, NOT_IT, UNSURE, Clip
 from recognition.training.moves.corpus import FIGURE
+from recognition.training.moves.styles import restyled
 
-Choice = Literal["any", "arms", "walk", "run", "chores"]
+Choice = Literal["any", "arms", "walk", "run", "chores", "no move"]
 NO_MOTION = -100
 LEG_COLUMNS = [COLUMN[move] for move in LEG_MOVES]
 _TAPS, _RHYTHMS, _POSTURES = ([COLUMN[move] for move in moves] for moves in (TAPS, RHYTHMS, POSTURES))
@@ -26,9 +27,19 @@ _USUAL_SPEEDS = (0.5, 2.0)
 _SPEEDS = {"punch": (0.8, 1.6), "precog": (0.8, 1.6), "push": (0.6, 1.25), "jump": (0.8, 1.35)}
 _SPEEDS |= {"kick": (0.6, 1.7), "throw": (0.6, 1.8)}
 # How often each kind of clip is drawn; the others have 1.
-_SHARES = {"none": 7.0, "near": 5.0, "precog": 2.5, "punch": 2.5, "kick": 2.0, "swipe": 1.8, "throw": 1.6}
-_SHARES |= {"push": 1.5, "wave": 1.3, "run": 1.3, "lean": 0.8, "bow": 0.6, "t": 0.4}
-_WEBCAM_SHARE = 0.3
+_SHARES = {
+    "none": 6.0,
+    "near": 5.5,
+    "alike": 3.0,
+    "precog": 2.5,
+    "punch": 2.5,
+    "kick": 2.0,
+    "swipe": 1.8,
+    "throw": 1.6,
+}
+_SHARES |= {"push": 1.8, "sit": 0.8, "squat": 1.4, "wave": 1.3, "run": 1.3, "lean": 0.8, "bow": 0.6, "t": 0.4}
+_WEBCAM_SHARE = 0.38
+_LOOK_ALIKES = "6|16|19|20|signal-.*|bend-your-.*|lowering_an_arm"  # crossed arms, curl, knock and catch
 
 
 @dataclass
@@ -47,6 +58,10 @@ def ease(steps: int) -> Array:
 def _kind(clip: Clip) -> str:
     if re.fullmatch(f"drawing|{NEAR_MISSES}", clip.motion):
         return "near"
+    if re.fullmatch(_LOOK_ALIKES, clip.motion):
+        return "alike"
+    if re.fullmatch(f"sitting|{SITTING}", clip.motion):
+        return "sit"
     return "precog" if clip.motion == "precog" else clip.kind
 
 
@@ -59,7 +74,9 @@ def _suits(clip: Clip, choice: Choice) -> bool:
         case "run":
             return clip.kind == "run"
         case "chores":
-            return clip.person == FIGURE and _kind(clip) == "none"
+            return clip.person == FIGURE and _kind(clip) in ("none", "sit")
+        case "no move":
+            return _kind(clip) in ("none", "near", "alike")
     return True
 
 
@@ -70,12 +87,17 @@ class Chains:
         groups = [
             (kind, clip.person == FIGURE, clip.webcam) for kind, clip in zip(self._kinds, clips, strict=True)
         ]
-        sizes, odds = Counter(groups), []
-        for kind, acted, webcam in groups:
+        # A person's four takes of a motion teach little more than one. Video is too scarce to slight.
+        takes = Counter((clip.motion, clip.person) for clip in clips if not clip.webcam)
+        worth = [1 if c.person == FIGURE or c.webcam else takes[c.motion, c.person] ** -0.5 for c in clips]
+        sizes, odds = defaultdict[tuple, float](float), []
+        for group, each in zip(groups, worth, strict=True):
+            sizes[group] += each
+        for (kind, acted, webcam), each in zip(groups, worth, strict=True):
             share = acted_share if acted else 1 - acted_share
             share *= _WEBCAM_SHARE if webcam else 1 - _WEBCAM_SHARE
-            odds.append(_SHARES.get(kind, 1.0) * share / max(sizes[kind, acted, webcam], 12))
-        choices: tuple[Choice, ...] = ("any", "arms", "walk", "run", "chores")
+            odds.append(_SHARES.get(kind, 1.0) * share * each / max(sizes[kind, acted, webcam], 10))
+        choices = get_args(Choice)
         self._odds = {c: np.cumsum(np.array(odds) * [_suits(clip, c) for clip in clips]) for c in choices}
 
     def __call__(self, choice: Choice, steps: int, rng: Generator) -> Stream:
@@ -104,10 +126,14 @@ class Chains:
         steps = (steps + 0.25 / pace * np.sin(pace * steps + rng.uniform(0, 7))).clip(0, length - 1)
 
         bones, answers = b.at(clip.bones, steps), clip.answers[steps.round().astype(int)]
+        if rng.random() < 0.8 and (kind != "none" or (answers[:, _POSTURES] < 0).all()):
+            bones = restyled(bones, kind, rng)
         if rng.random() < 0.5:
             bones, answers = b.mirror(bones), answers[:, _MIRRORED]
         if opening:  # too little has been seen to know
             answers[:5, _TAPS] = NOT_IT
+            squat = answers[:, COLUMN["squat"]]  # someone who is first seen low down is more likely seated
+            squat[np.minimum.accumulate(squat) >= UNSURE] = NOT_IT
             for columns, blind in ((_RHYTHMS, 20), (_POSTURES, 5)):
                 answers[:blind, columns] = answers[:blind, columns].clip(max=UNSURE)
         motion = self.motions.index(clip.motion) if clip.motion in self.motions else NO_MOTION
