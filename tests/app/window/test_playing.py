@@ -25,7 +25,8 @@ from app.appearance import PLAYER_COLOURS
 from app.game import KICK
 from app.settings import load_settings, remember
 from app.window.pages.welcome import FRAMING, PROFILE, TRYING
-from capture.skeleton import Frame
+from capture.figure.routines import ARMS_OUT, STAND, Key, perform
+from capture.skeleton import Body, Frame
 from recognition.clips.inputs import POSITIONS
 from recognition.model_file import ClipInfo, ModelFile
 from tests.app.support import INFO, MOVECUE, wait_until
@@ -192,6 +193,18 @@ def test_a_fused_model_shows_its_top_five_and_each_streams_vote(open_window, pup
     page.ask()
     settle(window)
     assert "not a movecue model" in window.notice.words.text() and page.chooser.currentText() == "Fused"
+
+
+@pytest.mark.parametrize("title", ["PGT", "STEP-CATFormer"])
+def test_a_paper_s_model_is_picked_from_the_list_and_names_what_is_done(open_window, puppet, title):
+    window = open_window()
+    window.show_page(page := window.models)
+    page.chooser.setCurrentText(title)
+    page.chooser.activated.emit(page.chooser.currentIndex())
+    settle(window)
+    joints = perform((Key(1, STAND), Key(0.6, ARMS_OUT), Key(2, ARMS_OUT)))[:-20]
+    puppet.play([Frame(step / 30, Body.measured(each)) for step, each in enumerate(joints)])
+    assert page.top.meters[0].name == "Letter T" and "58 classes" in page.facts.text()
 
 
 def test_every_control_has_a_name_and_takes_the_keyboard(open_window):
