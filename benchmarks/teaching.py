@@ -24,9 +24,9 @@ from capture.skeleton import Body
 from capture.skeleton import Joint as J
 from capture.sources import open_file
 from recognition.labelling.published import action_points
+from recognition.labelling.takes import Take, find_takes
 from recognition.model import load_model
 from recognition.scoring.suite import EVERYDAY_VIDEOS
-from recognition.scoring.takes import Take, find_takes
 from recognition.teaching.cutting import examples_at
 from recognition.teaching.lesson import RATE, Lesson
 from recognition.teaching.model import TaughtModel

@@ -9,8 +9,8 @@ from recognition.labelling import finders
 from recognition.labelling.label import Label
 from recognition.labelling.measures import Measures
 from recognition.labelling.published import precog_labels
+from recognition.labelling.takes import Take
 from recognition.moves import RATE
-from recognition.scoring.takes import Take
 
 Finder = Callable[[Measures], list[Label]]
 

@@ -10,12 +10,12 @@ from capture.tracks import first_player
 from recognition.labelling.label import Label
 from recognition.labelling.motions import SITTING, is_motion, label_take
 from recognition.labelling.published import action_points
+from recognition.labelling.takes import Take, find_takes
 from recognition.moves import RATE
 from recognition.pipeline import Pipeline
 from recognition.scorer import Model
 from recognition.scoring.folds import DEVELOPMENT
 from recognition.scoring.judging import Truth, Verdict, judge
-from recognition.scoring.takes import Take, find_takes
 from recognition.spotter import Event
 
 NEVER_TRAINED_ON = ("msrc12", "nw-ucla")

@@ -10,7 +10,7 @@ from capture.resampling import Resampler
 from capture.skeleton import Body, Frame
 from capture.skeleton import Joint as J
 from capture.source import Frames
-from recognition.scoring.takes import Take
+from recognition.labelling.takes import Take
 
 
 def at_rate(frames: list[Frame], rate: float) -> list[Frame]:

@@ -8,10 +8,10 @@ from capture.errors import MovecueError
 from capture.figure.routines import ROUTINES, perform
 from capture.skeleton import Body, mirror
 from recognition.features import Features
+from recognition.labelling.takes import find_takes
 from recognition.limbs import directions
 from recognition.model import load_model
 from recognition.moves import MOVES
-from recognition.scoring.takes import find_takes
 from recognition.training.models.causal_pgt import CausalPGT
 from recognition.training.moves import bones, corpus, run
 from recognition.training.moves.batches import Batches

@@ -8,9 +8,9 @@ from recognition.labelling.label import Label
 from recognition.labelling.measures import Measures
 from recognition.labelling.motions import label_take
 from recognition.labelling.published import action_points
+from recognition.labelling.takes import find_takes
 from recognition.scoring.folds import FOLDS
 from recognition.scoring.judging import Truth, is_right, judge
-from recognition.scoring.takes import find_takes
 from recognition.spotter import Event
 
 JUMP = Label("jump", 1.0, 1.5)

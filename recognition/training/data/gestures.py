@@ -13,8 +13,8 @@ import numpy as np
 
 from capture.skeleton import Array
 from capture.skeleton import Joint as J
+from recognition.labelling.takes import find_takes
 from recognition.limbs import STANDING, Limb, directions, dot
-from recognition.scoring.takes import find_takes
 from recognition.training.data.clips import Side, Take
 from recognition.training.data.kinect_v1 import UTD_MHAD_ACTIONS
 from recognition.training.data.recordings import read_take

@@ -14,10 +14,10 @@ from capture.skeleton import Array, Frame
 from capture.skeleton import Joint as J
 from capture.tracks import first_player
 from recognition.labelling.motions import label_take
+from recognition.labelling.takes import Take, find_takes
 from recognition.limbs import directions, dot
 from recognition.moves import RATE
 from recognition.scoring.distortions import upper_body
-from recognition.scoring.takes import Take, find_takes
 from recognition.training.moves import bones as b
 from recognition.training.moves.acting import ACTS, perform
 from recognition.training.moves.clips import Clip, Performance
