@@ -11,7 +11,8 @@ class OneEuro:
     def __init__(self, least_cutoff: float, beta: float) -> None:
         self._least_cutoff, self._beta = least_cutoff, beta
         self._value: Array | None = None
-        self._raw = self._speed = np.zeros(())
+        self._raw: Array = np.zeros(())
+        self._speed: Array = np.zeros(())
 
     def __call__(self, value: Array, elapsed: float, unit: float = 1.0) -> Array:
         """Smooth the next value. Its speed is measured in `unit`s a second."""

@@ -6,6 +6,9 @@ from numpy.random import Generator
 from capture.skeleton import Array
 from recognition.training.moves import bones as b
 
+Part = int | slice | list[int]
+
+_TWIST = [b.HIPS, b.SHOULDERS]
 _OF_THE_ARMS = ("punch", "swipe", "throw", "push", "wave", "near", "alike", "none")
 
 
@@ -13,18 +16,17 @@ def restyled(bones: Array, kind: str, rng: Generator) -> Array:
     if kind in _OF_THE_ARMS:
         _aim_elsewhere(bones, rng)
     if kind in (*_OF_THE_ARMS, "clap"):
-        for part in (b.ROOT, b.TRUNK, [b.HIPS, b.SHOULDERS], b.LEGS):
-            _exaggerate(bones, part, rng.uniform(0.3, 1.6))
+        _exaggerate(bones, [b.ROOT, b.TRUNK, _TWIST, b.LEGS], 0.3, 1.6, rng)
     if kind in ("kick", "jump", "run", "precog"):
-        _exaggerate(bones, b.LEGS, rng.uniform(0.8, 1.2))
-        for part in (b.TRUNK, [b.HIPS, b.SHOULDERS], *([] if kind == "precog" else b.EACH_ARM)):
-            _exaggerate(bones, part, rng.uniform(0.3, 1.4))
+        _exaggerate(bones, [b.LEGS], 0.8, 1.2, rng)
+        _exaggerate(bones, [b.TRUNK, _TWIST, *([] if kind == "precog" else b.EACH_ARM)], 0.3, 1.4, rng)
     return bones
 
 
-def _exaggerate(bones: Array, part: int | slice | list[int], gain: float) -> None:
-    some = np.sort(bones[::4, part], axis=0)  # for their median, which np.median is slow to find
-    bones[:, part] += np.float32(gain - 1) * (bones[:, part] - some[len(some) // 2])
+def _exaggerate(bones: Array, parts: list[Part], least: float, most: float, rng: Generator) -> None:
+    for part in parts:
+        some = np.sort(bones[::4, part], axis=0)  # for their median, which np.median is slow to find
+        bones[:, part] += np.float32(rng.uniform(least, most) - 1) * (bones[:, part] - some[len(some) // 2])
 
 
 def _aim_elsewhere(bones: Array, rng: Generator) -> None:
