@@ -4,7 +4,7 @@
 
 RUN is the folder in which `movecue train-default` made the default model and its folds. Plain networks
 that are missing from it are trained first, on the same streams for the same number of steps. Their
-thresholds are tuned as the default model's are; the rules', on the development people.
+thresholds are tuned as the default model's are; the rules', move by move on the development people.
 """
 
 from pathlib import Path
@@ -16,6 +16,7 @@ import typer
 from benchmarks.plain_network import PlainNetwork
 from benchmarks.rules import Rules
 from recognition.model import load_model
+from recognition.moves import MOVES, other_side, without_side
 from recognition.scoring.bench import Bench
 from recognition.scoring.folds import FOLDS
 from recognition.scoring.suite import TESTS
@@ -31,7 +32,9 @@ REPORTED = range(1, len(FOLDS))
 def contender(name: str, data: Path, run: Path) -> list:
     """Fold models only, so that none has learned from more people than another."""
     if name == "rules":
-        tuner = Tuner(Bench(data, [Rules()], development=True), np.linspace(0.1, 0.85, 11).tolist())
+        kinds = {without_side(move): sorted({move, other_side(move)}) for move in MOVES}
+        candidates = np.linspace(0.1, 0.85, 11).tolist()
+        tuner = Tuner(Bench(data, [Rules()], development=True), candidates, list(kinds.values()))
         return [Rules(tuner.thresholds())]
     paths = [run / f"{name}-fold-{fold}.movecue" for fold in REPORTED]
     if name == "plain":

@@ -1,4 +1,4 @@
-"""Choosing each move's threshold, so that nobody is scored with one that was chosen on them."""
+"""Choosing thresholds, so that nobody is scored with one that was chosen on them."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -20,17 +20,22 @@ from recognition.spotter import Spotter
 CANDIDATES = (0.4, 0.5, 0.6, 0.7, 0.78, 0.85, 0.9, 0.94)
 LOOK_ALIKE = 0.5
 """What an event counts for in a take with no move. Those are gestures made on purpose, many times over."""
-BOUNDS = {"kick": (0.85, 1.0), "jump": (0.85, 1.0), "run": (0.9, 1.0), "squat": (0.0, 0.6)}
+BOUNDS = {"kick": (0.78, 1.0), "jump": (0.78, 1.0), "run": (0.9, 1.0), "squat": (0.0, 0.4)}
 """From the development people. The takes tuned on show no badly tracked chores, and only textbook squats."""
-_KINDS = list(dict.fromkeys(map(without_side, MOVES)))
 
 
 class Tuner:
     """Counts each person's misses and false events at each threshold, in the sets that may be trained on."""
 
-    def __init__(self, bench: Bench, candidates: Sequence[float] = CANDIDATES) -> None:
-        self._candidates = candidates
-        self._errors: dict[str, Array] = defaultdict(lambda: np.zeros((len(_KINDS), len(candidates))))
+    def __init__(
+        self,
+        bench: Bench,
+        candidates: Sequence[float] = CANDIDATES,
+        groups: Sequence[Sequence[str]] = (MOVES,),
+    ) -> None:
+        """A group shares a threshold. A network's scores are alike, and so few people fit one best."""
+        self._candidates, self._groups = candidates, groups
+        self._errors: dict[str, Array] = defaultdict(lambda: np.zeros((len(groups), len(candidates))))
         for trial in (*precog_streams(bench), *bench.trials("kinder-gator", "utd-mhad", "utd-mhad-video")):
             if not trial.take.kept_for_scoring:
                 self._count(trial)
@@ -38,13 +43,13 @@ class Tuner:
     def thresholds(self, without: Collection[str] = ()) -> dict[str, float]:
         """Those with the fewest errors among everyone but these people."""
         errors = np.sum([table for person, table in self._errors.items() if person not in without], axis=0)
-        best = {}
-        for kind, curve in zip(_KINDS, errors, strict=True):
+        best: dict[str, float] = {}
+        for group, curve in zip(self._groups, errors, strict=True):
             # So few people give a ragged curve; the middle of a low stretch carries over better than a dip.
             smoothed = np.convolve(np.pad(curve, 1, mode="edge"), [0.25, 0.5, 0.25], mode="valid")
             lowest = np.flatnonzero(smoothed <= smoothed.min() + 1e-9)
-            best[kind] = self._candidates[lowest[len(lowest) // 2]]
-        return {move: best[without_side(move)] for move in MOVES}
+            best |= dict.fromkeys(group, self._candidates[lowest[len(lowest) // 2]])
+        return best
 
     def _count(self, trial: Trial) -> None:
         results = Pipeline(trial.model).run(trial.frames)
@@ -58,11 +63,10 @@ class Tuner:
             verdict = judge(trial.truth, [event for step in steps for event in spotter(*step)])
             return len(verdict.missed) + len(verdict.false)
 
-        # One move at a time, as a rival that fires too readily would be counted against it.
-        for row, kind in enumerate(_KINDS):
-            sides = [move for move in MOVES if without_side(move) == kind]
-            if max(highest[MOVES.index(move)] for move in sides) >= min(self._candidates):
-                tried = (usual | dict.fromkeys(sides, candidate) for candidate in self._candidates)
+        # One group at a time, as a rival that fires too readily would be counted against it.
+        for row, group in enumerate(self._groups):
+            if max(highest[MOVES.index(move)] for move in group) >= min(self._candidates):
+                tried = (usual | dict.fromkeys(group, candidate) for candidate in self._candidates)
                 self._errors[trial.take.person][row] += [weight * errors(each) for each in tried]
 
 

@@ -88,7 +88,9 @@ class Batches:
         def seen(points: Tensor) -> Tensor:
             return (points.flatten(1, 3) @ views).view(points.shape) + offsets[0]
 
-        noise = recipe.noise * torch.randn_like(clips[..., :3]) if recipe.noise else 0
+        # Noise swamps a motion stream, and a network that is used to it then fails on clean clips.
+        noisy = recipe.noise and "motion" not in recipe.stream
+        noise = recipe.noise * torch.randn_like(clips[..., :3]) if noisy else 0
         if recipe.features == POSITIONS:
             return (seen(clips) + noise) * present
         moved, rest = clips.chunk(2, dim=-1)

@@ -31,6 +31,14 @@ def test_published_splits(data, name, sizes, classes):
     assert all(len(side.labels) == classes and np.isfinite(side.frames).all() for side in sides)
 
 
+def test_a_motion_stream_gets_no_noise(swaying, tiny_recipe):
+    def batch(*settings):
+        return batch_of(swaying(), tiny_recipe("pgt", *PLAIN, *settings), [0, 1])[0]
+
+    assert (batch("noise=0.1") != batch()).any()
+    np.testing.assert_array_equal(batch("noise=0.1", "stream=bone-motion"), batch())
+
+
 def test_gestures_keep_people_apart(data, tmp_path):
     wanted = {
         "kinder-gator": "*p[58]7[67]_*-Swipe*",

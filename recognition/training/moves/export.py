@@ -13,7 +13,7 @@ from recognition.training.moves.fitting import Labeller
 from recognition.training.onnx_graph import onnx_graph
 
 THRESHOLDS = dict.fromkeys(MOVES, 0.8)
-"""Until `movecue tune-default` chooses one for each move."""
+"""Until `movecue tune-default` chooses better."""
 _COOL_DOWNS = {"punch": 0.22, "kick": 0.55, "jump": 0.22, "jumping_jack": 0.25, "swipe": 0.6, "throw": 0.7}
 _COOL_DOWNS |= {"push": 0.6, "clap": 0.2}
 COOL_DOWNS = {tap: _COOL_DOWNS[without_side(tap)] for tap in TAPS}
