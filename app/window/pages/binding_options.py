@@ -18,7 +18,7 @@ NO_PORT = 1023
 
 
 def _axis_title(axis: str) -> str:
-    return spoken(axis).replace(" x", ", sideways").replace(" y", ", up and down")
+    return spoken(axis.replace("_x", ", sideways").replace("_y", ", up and down"))
 
 
 class AxesEditor(QWidget):
