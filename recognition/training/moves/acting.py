@@ -70,7 +70,7 @@ def perform(routine: Routine, rng: Generator) -> tuple[Array, list[Label]]:
 
 
 def _flap_hand(joints: Array, rng: Generator) -> None:
-    """The figure's hands are stiff, and a third of real waves come from the wrist alone."""
+    """The figure's hands are stiff, and many real waves come from the wrist alone."""
     beat = np.sin(2 * np.pi * rng.uniform(1.8, 3.6) * np.arange(len(joints)) / RATE)
     joints[:, J.RIGHT_HAND] += beat[:, None] * rng.uniform(0.015, 0.045) * rng.normal((1, 0, 0), 0.35)
 

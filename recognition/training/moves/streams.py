@@ -27,17 +27,9 @@ _USUAL_SPEEDS = (0.5, 2.0)
 _SPEEDS = {"punch": (0.8, 1.6), "precog": (0.8, 1.6), "push": (0.6, 1.25), "jump": (0.8, 1.35)}
 _SPEEDS |= {"kick": (0.6, 1.7), "throw": (0.6, 1.8)}
 # How often each kind of clip is drawn; the others have 1.
-_SHARES = {
-    "none": 6.0,
-    "near": 5.5,
-    "alike": 3.0,
-    "precog": 2.5,
-    "punch": 2.5,
-    "kick": 2.0,
-    "swipe": 1.8,
-    "throw": 1.6,
-}
-_SHARES |= {"push": 1.8, "sit": 0.8, "squat": 1.4, "wave": 1.3, "run": 1.3, "lean": 0.8, "bow": 0.6, "t": 0.4}
+_SHARES = {"none": 6.0, "near": 5.5, "alike": 3.0, "sit": 0.8}
+_SHARES |= {"precog": 2.5, "punch": 2.5, "kick": 2.0, "swipe": 1.8, "push": 1.8, "throw": 1.6}
+_SHARES |= {"wave": 1.3, "run": 1.3, "squat": 1.4, "lean": 0.8, "bow": 0.6, "t": 0.4}
 _WEBCAM_SHARE = 0.38
 _LOOK_ALIKES = "6|16|19|20|signal-.*|bend-your-.*|lowering_an_arm"  # crossed arms, curl, knock and catch
 
@@ -97,8 +89,10 @@ class Chains:
             share = acted_share if acted else 1 - acted_share
             share *= _WEBCAM_SHARE if webcam else 1 - _WEBCAM_SHARE
             odds.append(_SHARES.get(kind, 1.0) * share * each / max(sizes[kind, acted, webcam], 10))
-        choices = get_args(Choice)
-        self._odds = {c: np.cumsum(np.array(odds) * [_suits(clip, c) for clip in clips]) for c in choices}
+        self._odds = {
+            choice: np.cumsum(np.array(odds) * [_suits(clip, choice) for clip in clips])
+            for choice in get_args(Choice)
+        }
 
     def __call__(self, choice: Choice, steps: int, rng: Generator) -> Stream:
         pieces: list[Stream] = []

@@ -1,4 +1,4 @@
-"""The same move as someone else would make it. The recordings hold each one by a dozen people at most."""
+"""The same move as someone else would make it. The recordings hold each one by only a few people."""
 
 import numpy as np
 from numpy.random import Generator
