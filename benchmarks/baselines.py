@@ -5,8 +5,10 @@
 RUN is the folder in which `movecue train-default` made the default model and its folds. Plain networks
 that are missing from it are trained first, on the same streams for the same number of steps. Their
 thresholds are tuned as the default model's are; the rules', move by move on the development people.
+`early` is the default model without its hindsight.
 """
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -17,6 +19,7 @@ from benchmarks.plain_network import PlainNetwork
 from benchmarks.rules import Rules
 from recognition.model import load_model
 from recognition.moves import MOVES, other_side, without_side
+from recognition.scorer import Model, Scorer
 from recognition.scoring.bench import Bench
 from recognition.scoring.folds import FOLDS
 from recognition.scoring.suite import TESTS
@@ -25,8 +28,17 @@ from recognition.training.moves.fitting import Schedule
 from recognition.training.moves.run import train
 
 COMPARED = ("precog", "kinder_gator", "utd_mhad", "msrc12", "nw_ucla", "near_misses", "errors")
-CONTENDERS = ("default", "plain", "rules")
+CONTENDERS = ("default", "early", "plain", "rules")
 REPORTED = range(1, len(FOLDS))
+
+
+class WithoutHindsight:
+    def __init__(self, model: Model) -> None:
+        self.info, self._model = model.info, model
+
+    def scorer(self) -> Scorer:
+        score = self._model.scorer()
+        return lambda body, partner=None: replace(score(body, partner), hindsight=None)
 
 
 def contender(name: str, data: Path, run: Path) -> list:
@@ -36,6 +48,8 @@ def contender(name: str, data: Path, run: Path) -> list:
         candidates = np.linspace(0.1, 0.85, 11).tolist()
         tuner = Tuner(Bench(data, [Rules()], development=True), candidates, list(kinds.values()))
         return [Rules(tuner.thresholds())]
+    if name == "early":
+        return list(map(WithoutHindsight, contender("default", data, run)))
     paths = [run / f"{name}-fold-{fold}.movecue" for fold in REPORTED]
     if name == "plain":
         for fold, path in zip(REPORTED, paths, strict=True):

@@ -7,7 +7,7 @@ from recognition.limbs import Limb
 from recognition.training.models.causal_pgt import EMBEDDING, CausalConv, Memory, StepEncoder
 from recognition.training.models.layers import BatchNorm, Projection
 
-DILATIONS = (1, 2, 4, 8, 16)
+DILATIONS = (1, 1, 2, 4, 8)
 
 
 class PlainNetwork(StepEncoder):

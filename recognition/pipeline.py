@@ -64,7 +64,7 @@ class _Follower:
         for step in self._resample(frame.time, player.body):
             self.scores = self._score(step, partner)
             for spotter in self._spotters:
-                events += spotter(frame.time, self.scores.values)
+                events += spotter(frame.time, self.scores.values, self.scores.hindsight)
         return events
 
 

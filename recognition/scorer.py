@@ -15,6 +15,8 @@ class Scores:
     """For a fused model, each stream's own values."""
     embedding: Array | None = None
     """What the network made of the recent movement, before it was reduced to labels."""
+    hindsight: Array | None = None
+    """Like `values`, but for having just been made. It gives a tap that was missed a second chance."""
 
 
 class Scorer(Protocol):

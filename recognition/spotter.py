@@ -15,6 +15,8 @@ SHORTEST_HOLD = 0.25  # seconds
 HOLD_PATIENCE = 0.1
 """Seconds for which a hold's score may dip without ending it."""
 USUAL_COOL_DOWN = 0.25  # seconds, for a tap whose model names none
+JUST_MADE = 1.0
+"""Seconds after a tap's start in which hindsight may only be seeing that same movement."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,12 +44,15 @@ class Spotter:
         self._going: dict[int, _Going] = {}
         self._tapped: dict[str, float] = {}
         self._beaten: set[int] = set()
+        self._noticed: set[int] = set()
 
     @property
     def active(self) -> tuple[str, ...]:
         return tuple(self._info.labels[index] for index in self._going)
 
-    def __call__(self, time: float, scores: Array) -> list[Event]:
+    def __call__(self, time: float, scores: Array, hindsight: Array | None = None) -> list[Event]:
+        if hindsight is not None:
+            scores = self._with_missed_taps(time, scores, hindsight)
         events = [self._end(time, index) for index in list(self._going) if self._is_over(time, index, scores)]
         self._beaten = {index for index in self._beaten if not self._is_weak(index, scores)}
         for index in sorted(np.flatnonzero(scores >= self._thresholds), key=lambda index: -scores[index]):
@@ -67,6 +72,16 @@ class Spotter:
         """End whatever is going, because the player or the source is gone."""
         return [self._end(time, index) for index in list(self._going)]
 
+    def _with_missed_taps(self, time: float, scores: Array, hindsight: Array) -> Array:
+        """A tap that has become plain only now counts for one step, unless its movement gave one already."""
+        self._noticed = {index for index in self._noticed if not self._is_weak(index, hindsight)}
+        for index in set(np.flatnonzero(hindsight >= self._thresholds)) - self._noticed:
+            self._noticed.add(index)
+            if all(ago >= JUST_MADE for _, ago in self._taps_beside(time, self._info.labels[index])):
+                scores = scores.copy()
+                scores[index] = max(scores[index], hindsight[index])
+        return scores
+
     def _is_weak(self, index: int, scores: Array) -> bool:
         return not scores[index] >= RELEASE * self._thresholds[index]
 
@@ -80,14 +95,17 @@ class Spotter:
         return time - going.since >= SHORTEST_HOLD and time - going.last_strong >= HOLD_PATIENCE - 1e-6
 
     def _has_rival(self, time: float, move: str) -> bool:
-        """Whether a recent tap of the same half of the body may be this same movement, read once more."""
-        legs = self._info.needs_legs
-        for other, started in self._tapped.items():
+        """Whether a recent tap may be this same movement, read once more."""
+        for other, ago in self._taps_beside(time, move):
             one_two = other == other_side(move) and move.startswith("punch")
-            cooling = time - started < self._info.cool_downs.get(other, USUAL_COOL_DOWN)
-            if cooling and not one_two and (other in legs) == (move in legs):
+            if ago < self._info.cool_downs.get(other, USUAL_COOL_DOWN) and not one_two:
                 return True
         return False
+
+    def _taps_beside(self, time: float, move: str) -> list[tuple[str, float]]:
+        """The taps of the move's half of the body, each with the seconds since it last started."""
+        legs = self._info.needs_legs
+        return [(tap, time - at) for tap, at in self._tapped.items() if (tap in legs) == (move in legs)]
 
     def _end(self, time: float, index: int) -> Event:
         return Event(time, self._player, self._info.labels[index], "end", self._going.pop(index).peak)

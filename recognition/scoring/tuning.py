@@ -53,14 +53,15 @@ class Tuner:
 
     def _count(self, trial: Trial) -> None:
         results = Pipeline(trial.model).run(trial.frames)
-        steps = [(result.frame.time, player.scores.values) for result in results for player in result.players]
-        highest = np.max([scores for _, scores in steps], axis=0)
+        steps = [(result.frame.time, player.scores) for result in results for player in result.players]
+        highest = np.max([each for _, s in steps for each in (s.values, s.hindsight) if each is not None], 0)
         weight = 1 if any(label.sure for label in trial.truth.labels) else LOOK_ALIKE
         usual = dict.fromkeys(MOVES, self._candidates[len(self._candidates) * 2 // 3])
 
         def errors(thresholds: dict[str, float]) -> int:
             spotter = Spotter(replace(trial.model.info, thresholds=thresholds), 1)
-            verdict = judge(trial.truth, [event for step in steps for event in spotter(*step)])
+            events = [event for time, s in steps for event in spotter(time, s.values, s.hindsight)]
+            verdict = judge(trial.truth, events)
             return len(verdict.missed) + len(verdict.false)
 
         # One group at a time, as a rival that fires too readily would be counted against it.

@@ -74,6 +74,7 @@ def _moves_in(example: Example, reading: Reading, model: Model) -> set[str]:
     start = peak - (reading.peak - reading.start) / reading.rate
     for time in np.arange(max(start - 1, 0), peak + 0.5, 1 / reading.rate):
         step = min(round(time * RATE), len(example.joints) - 1)
-        events = spot(time, score(Body(example.joints[step], example.confidence[step])).values)
+        scores = score(Body(example.joints[step], example.confidence[step]))
+        events = spot(time, scores.values, scores.hindsight)
         moves |= {event.move for event in events if event.phase == "start" and time >= start}
     return moves

@@ -61,8 +61,11 @@ class TaughtModel:
 
         def score(body: Body, partner: Body | None = None) -> Scores:
             own = base(body, partner)
-            values = np.zeros(len(self.info.labels), np.float32)
+            values, hindsight = np.zeros((2, len(self.info.labels)), np.float32)
             values[: len(own.values)] = own.values
+            if own.hindsight is not None:
+                hindsight[: len(own.values)] = own.hindsight
+                hindsight[labels] = 0  # or it would bring back what the player has corrected
             scores = matcher(describe(body.joints[None], body.confidence[None])[0]) if matcher else taught * 0
             values[labels[taught]] = scores[taught]
             for index, threshold in corrected.items():
@@ -71,6 +74,6 @@ class TaughtModel:
                 elif index in silenced or (matcher and matcher.vetoes(index)):
                     silenced.add(index)  # until the model itself lets go of the move
                     values[labels[index]] = 0
-            return Scores(values, own.votes, own.embedding)
+            return Scores(values, own.votes, own.embedding, hindsight)
 
         return score

@@ -13,13 +13,14 @@ from recognition.features import Features
 from recognition.labelling.takes import find_takes
 from recognition.limbs import directions
 from recognition.model import load_model
-from recognition.moves import MOVES, OTHER_MOVE
-from recognition.training.models.causal_pgt import CausalPGT
+from recognition.moves import MOVES, TAPS
+from recognition.training.models.causal_pgt import STRIDE, CausalPGT
 from recognition.training.moves import bones, corpus, landmarks, run
 from recognition.training.moves.batches import AT_ONCE, Batches, Pool
 from recognition.training.moves.blending import Blender
 from recognition.training.moves.clips import load_clips, save_clips
 from recognition.training.moves.fitting import Labeller, Schedule, fit
+from recognition.training.moves.hindsight import OTHER_ANSWER, with_hindsight
 from recognition.training.moves.styles import restyled
 
 
@@ -53,9 +54,19 @@ def test_clips_survive_saving(performances, tmp_path):
 def test_streams_are_finite_and_hold_every_move(performances):
     clips = [performance.clip() for performance in corpus.acted(270, np.random.default_rng(0))]
     clips += corpus.drawn(performances[4:5], np.random.default_rng(0))
-    features, answers, _ = map(torch.cat, zip(*islice(Batches(clips, 0.5), 2), strict=True))
+    torch.manual_seed(0)
+    features, answers, _ = map(torch.cat, zip(*islice(Batches(clips, 0.5), 4), strict=True))
     assert features.isfinite().all()
-    assert (answers == 1).any(dim=1).any(dim=0).tolist() == [True] * len(MOVES)
+    assert (answers == 1).any(dim=1).any(dim=0).tolist() == [True] * len(MOVES + TAPS)
+
+
+def test_hindsight_follows_a_tap_and_is_unsure_where_the_tap_is():
+    answers = torch.full((1, 60, len(MOVES)), -1.0)
+    answers[0, 10:14, 0], answers[0, 20, 1] = 1, 0
+    made, doubtful, *others = with_hindsight(answers)[0, :, len(MOVES) :].T.tolist()
+    assert made == [-1] * 10 + [0] * 3 + [1] * 16 + [0] * 3 + [-1] * 28
+    assert doubtful == [-1] * 20 + [0] * 19 + [-1] * 21
+    assert others == [[-1] * 60] * (len(TAPS) - 2)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -90,17 +101,20 @@ def test_a_run_resumes_and_its_model_steps_as_torch_does(performances, tmp_path,
     assert not torch.equal(*(state["encoder.part"] for state in states))
     assert "utd-2" in model.info.held_out
 
-    joints, confidence = perform(ROUTINES["run"])[:128], np.ones((128, 2, 25), np.float32)
+    joints, confidence = np.resize(perform(ROUTINES["run"]), (144, 25, 3)), np.ones((144, 2, 25), np.float32)
     both = torch.from_numpy(Features(30)(np.stack([joints, mirror(joints)], 1), confidence)).transpose(0, 1)
+    means = torch.nn.functional.pad(both, (0, 0, 0, 0, STRIDE - 1, 0)).unfold(1, STRIDE, 1).mean(dim=-1)
     votes = []
     for state in states:
         network = Labeller(tiny(), len(state["motions.bias"])).eval()
         network.load_state_dict(state)
-        seen, mirrored = network(both)[0].detach()
-        votes += [seen, mirrored[:, OTHER_MOVE]]
+        cuts = [network(means[:, first::STRIDE])[0].detach() for first in range(STRIDE)]
+        seen, mirrored = torch.stack(cuts, dim=2).flatten(1, 2)
+        votes += [seen, mirrored[:, OTHER_ANSWER]]
     score = model.scorer()
-    steps = [score(Body(step, confidence[0, 0])).values for step in joints]
-    np.testing.assert_allclose(steps, torch.stack(votes).mean(dim=0).sigmoid(), rtol=5e-3)
+    steps = [score(Body(step, confidence[0, 0])) for step in joints]
+    given = [[*step.values, *step.hindsight[: len(TAPS)]] for step in steps]
+    np.testing.assert_allclose(given, torch.stack(votes).mean(dim=0).sigmoid(), rtol=5e-3)
 
 
 def test_a_pool_replaces_its_oldest_streams():

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
 
 from recognition.model_file import ModelInfo
-from recognition.spotter import SHORTEST_HOLD, Spotter
+from recognition.spotter import JUST_MADE, SHORTEST_HOLD, Spotter
 
 LABELS = ("punch_left", "punch_right", "push", "kick_left", "squat", "rest")
 INFO = ModelInfo(
@@ -26,14 +27,15 @@ INFO = ModelInfo(
 )
 
 
-def spot(steps, info=INFO, **options):
-    spotter = Spotter(info, 1, **options)
-    events = [event for step, scores in enumerate(steps) for event in spotter(step / 30, np.array(scores))]
+def spot(steps, hindsight=None, **options):
+    spotter, events = Spotter(INFO, 1, **options), []
+    for step, scores in enumerate(np.array(steps)):
+        events += spotter(step / 30, scores, None if hindsight is None else hindsight[step])
     return events + spotter.finish(len(steps) / 30)
 
 
 def pulses(**spans):
-    steps = np.zeros((60, len(LABELS)))
+    steps = np.zeros((90, len(LABELS)))
     for label, stretches in spans.items():
         for first, last in stretches:
             steps[first:last, LABELS.index(label)] = 0.9
@@ -46,11 +48,12 @@ def started(steps, **options):
 
 score = st.sampled_from([0, 0.1, 0.4, 0.7, 1, float("nan")])
 streams = st.lists(st.tuples(*[score] * len(LABELS)), max_size=60)
+hindsights = arrays(float, (60, len(LABELS)), elements=score).map(lambda s: s * np.isin(LABELS, INFO.taps))
 
 
-@given(streams)
-def test_starts_and_ends_alternate_and_every_start_is_ended(steps):
-    events = spot(steps)
+@given(streams, st.none() | hindsights)
+def test_starts_and_ends_alternate_and_every_start_is_ended(steps, hindsight):
+    events = spot(steps, hindsight)
     assert [event.t for event in events] == sorted(event.t for event in events)
     for label in LABELS:
         phases = [event.phase for event in events if event.move == label]
@@ -84,8 +87,32 @@ def test_what_counts_as_one_move(spans, expected):
     assert started(pulses(**spans)) == expected
 
 
+@pytest.mark.parametrize(
+    ("early", "late", "expected"),
+    [
+        ({}, {"push": [(10, 25)]}, ["push"]),
+        ({}, {"push": [(0, 90)]}, ["push"]),
+        ({}, {"push": [(0, 15), (45, 60)]}, ["push", "push"]),
+        ({"push": [(0, 4)]}, {"push": [(5, 60)]}, ["push"]),
+        ({"punch_left": [(0, 4)]}, {"push": [(20, 35)], "punch_right": [(9, 20)]}, ["punch_left"]),
+        ({"kick_left": [(0, 4)]}, {"push": [(10, 25)]}, ["kick_left", "push"]),
+        ({"punch_left": [(10, 13), (20, 23)]}, {"punch_left": [(2, 40)]}, ["punch_left"] * 3),
+    ],
+)
+def test_hindsight_adds_only_a_tap_that_was_missed(early, late, expected):
+    assert started(pulses(**early), hindsight=pulses(**late)) == expected
+
+
+@given(hindsights)
+def test_hindsight_alone_never_repeats_a_tap_quickly(hindsight):
+    starts = [event for event in spot(np.zeros_like(hindsight), hindsight) if event.phase == "start"]
+    for label in LABELS:
+        assert all(np.diff([event.t for event in starts if event.move == label]) >= JUST_MADE)
+
+
 def test_a_profile_can_raise_a_threshold():
-    assert started(pulses(push=[(0, 5)]), thresholds={"push": 0.95}) == []
+    push = pulses(push=[(0, 5)])
+    assert started(push, hindsight=push, thresholds={"push": 0.95}) == []
 
 
 def test_a_model_cannot_give_a_threshold_to_a_label_it_lacks():

@@ -11,6 +11,7 @@ from capture.figure.routines import GUARD, PUNCH, ROUTINES, STAND, Key, perform
 from capture.pose.estimator import estimate_poses
 from capture.skeleton import Frame
 from recognition.pipeline import Pipeline
+from recognition.scorer import Scores
 from recognition.teaching.cutting import examples_after, examples_at
 from recognition.teaching.descriptor import Describer
 from recognition.teaching.doubts import doubts
@@ -136,6 +137,20 @@ def test_a_counter_example_silences_a_default_move_for_that_movement_only(model)
     counter = examples_at(take(stretch, seed=1)[0], [wrong.t])
     corrected = TaughtModel(model, [Lesson("lean_right", counter_examples=tuple(counter))])
     assert [len(spotted(corrected, joints, seed=2)) for joints in (stretch, lean)] == [0, 1]
+
+
+def test_a_corrected_tap_is_not_brought_back_by_hindsight(model):
+    class AlwaysLate:
+        info = model.info
+
+        def scorer(self):
+            late = np.isin(self.info.labels, "push") * 1.0
+            return lambda *_: Scores(0 * late, hindsight=late)
+
+    frames, peaks = take("salute", seed=1)
+    counter = Lesson("push", counter_examples=tuple(examples_at(frames, peaks)))
+    results = (Pipeline(TaughtModel(AlwaysLate(), [each])).run(frames) for each in (lesson("cross"), counter))
+    assert [[e.move for r in some for e in r.events] for some in results] == [["push", "push"], []]
 
 
 def messages(model, new, others=(), in_use=()):

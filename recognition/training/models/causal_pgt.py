@@ -1,8 +1,8 @@
 """A small causal preset of PGT that labels every step: the default model.
 
 The first stage is PGT's graph embedding (the basic one) and attention over the body, whose tokens are
-five parts. The parts are then pooled into one token, and two stages attend over time. Where PGT pools
-time to see further, this dilates, so that every step keeps its own answer.
+five parts. The parts are then pooled into one token, and two stages attend over time. Time is pooled
+once, before the network; where PGT pools again, this dilates, so that every step keeps its own answer.
 """
 
 from collections.abc import Sequence
@@ -18,6 +18,9 @@ from recognition.training.models.layers import AttentionLayer, BatchNorm, MLPLay
 PART_PARENTS = (0, 0, 0, 0, 0)  # arms and legs hang from the trunk
 PARTS = len(PART_PARENTS)
 EMBEDDING = 128
+STRIDE = 3
+"""One of a network's steps is the mean of so many of a stream's. Neighbours teach much the same, so this
+learns from three times the streams in the same time. In play a new stride ends at every step."""
 
 
 class Memory:
@@ -109,7 +112,7 @@ class StepEncoder(nn.Module):
 class CausalPGT(StepEncoder):
     architecture = "pgt-causal"
 
-    def __init__(self, part_width: int = 48, width: int = EMBEDDING) -> None:
+    def __init__(self, part_width: int = 32, width: int = 96) -> None:
         super().__init__()
         self.input_norm = BatchNorm(len(Limb) * CHANNELS)
         self.graph = GraphUnit(len(Limb) * CHANNELS // PARTS, part_width, spatial_adjacency(PART_PARENTS))
@@ -117,7 +120,7 @@ class CausalPGT(StepEncoder):
         self.convolve = CausalConv(part_width, dilation=1)
         self.over_parts = AttentionLayer(part_width, heads=1)
         self.pool = Projection(PARTS * part_width, width)
-        stages = [TimeStage(width, (2, 4), reach=16), TimeStage(width, (8, 1), reach=32)]
+        stages = [TimeStage(width, (1, 2), reach=8), TimeStage(width, (3, 1), reach=16)]
         self.stages = nn.ModuleList(stages)
         self.head = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, EMBEDDING), nn.GELU())
         self.window = 1 + self.convolve.reach + sum(stage.reach for stage in stages)

@@ -7,19 +7,22 @@ from collections.abc import Iterator
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 from torch.utils.data import DataLoader, IterableDataset
 
 from recognition.features import Features
 from recognition.moves import RATE
+from recognition.training.models.causal_pgt import STRIDE
 from recognition.training.moves.clips import Clip
+from recognition.training.moves.hindsight import with_hindsight
 from recognition.training.moves.sensors import sense
 from recognition.training.moves.situations import any_situation
 from recognition.training.moves.streams import Chains
 
 Batch = tuple[Tensor, Tensor, Tensor]
-"""Features, answers and motions, each (streams, steps, ...)."""
+"""Features, answers and motions, each (streams, strides, ...)."""
 
-STEPS = 256
+STEPS = 80 * STRIDE
 AT_ONCE = 128
 """Streams whose features are computed together, which is much faster than one by one."""
 
@@ -44,7 +47,18 @@ class Batches(IterableDataset[Batch]):
                 torch.from_numpy(np.stack([getattr(s, name) for s in streams]))
                 for name in ("answers", "motions")
             )
-            yield features.half().contiguous(), answers, motions
+            yield _in_strides(features, with_hindsight(answers), motions, int(rng.integers(STRIDE)))
+
+
+def _in_strides(features: Tensor, answers: Tensor, motions: Tensor, first_end: int) -> Batch:
+    """Each stride gets its last step's answer. As in play, the first may reach back to zeros."""
+    padded = F.pad(features, (0, 0, 0, 0, STRIDE - 1 - first_end, 0))[:, :STEPS]
+    means = padded.unflatten(1, (-1, STRIDE)).mean(dim=2)
+    return (
+        means.half(),
+        answers[:, first_end::STRIDE].contiguous(),
+        motions[:, first_end::STRIDE].contiguous(),
+    )
 
 
 class Pool:

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 from recognition import features
 from recognition.limbs import Limb
 from recognition.model_file import ModelFile, ModelInfo
-from recognition.moves import LEG_MOVES, MOVES, OTHER_MOVE, RATE, TAPS, without_side
+from recognition.moves import LEG_MOVES, MOVES, RATE, TAPS, without_side
 from recognition.training import credits
-from recognition.training.models.causal_pgt import Memory
+from recognition.training.models.causal_pgt import STRIDE, Memory
 from recognition.training.moves.fitting import Labeller
+from recognition.training.moves.hindsight import OTHER_ANSWER
 from recognition.training.onnx_graph import halve, onnx_graph
 
 THRESHOLDS = dict.fromkeys(MOVES, 0.8)
@@ -23,6 +25,7 @@ TRAINING_DATA = (
     *(credits.PRECOG, credits.KINDER_GATOR, credits.UTD_MHAD),
     *(credits.THAI_BOXING, credits.DREAM_AND_PLAY, credits.DRAWN_FIGURE),
 )
+_EARLIER = (STRIDE - 1) * len(Limb) * features.CHANNELS
 
 
 class _OneStep(nn.Module):
@@ -34,19 +37,30 @@ class _OneStep(nn.Module):
         self.heads = nn.ModuleList(network.moves for network in networks)
         self.mirror = nn.Buffer(torch.from_numpy(features.MIRROR))
 
-    def forward(self, step: Tensor, past: Tensor | None) -> tuple[Tensor, Tensor, Tensor]:
-        memory, both = Memory(past), torch.stack([step, step[features.OTHER_LIMB] * self.mirror])[:, None]
+    def forward(self, step: Tensor, past: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """`past` holds the latest steps, then a memory for each way of cutting the stream into strides."""
+        earlier, memories = past[:_EARLIER].view(-1, *step.shape), past[_EARLIER:]
+        steps, memory = torch.cat([earlier, step[None]]), Memory(memories)
+        embeddings, scores = self.judge(steps.mean(dim=0), memory)
+        waiting = memories[len(memories) // STRIDE :]
+        now, hindsight = scores.split(len(MOVES))
+        next_past = torch.cat([each.flatten() for each in (steps[1:], waiting, *memory.kept)])
+        return now, F.pad(hindsight, (0, len(MOVES) - len(TAPS))), embeddings[0][0], next_past
+
+    def judge(self, stride: Tensor, memory: Memory) -> tuple[list[Tensor], Tensor]:
+        both = torch.stack([stride, stride[features.OTHER_LIMB] * self.mirror])[:, None]
         embeddings = [encoder(both, memory)[:, 0] for encoder in self.encoders]
         votes = [head(each) for head, each in zip(self.heads, embeddings, strict=True)]
         seen, mirrored = torch.stack(votes).mean(dim=0)
-        scores = ((seen + mirrored[OTHER_MOVE]) / 2).sigmoid()
-        return scores, embeddings[0][0], torch.cat([kept.flatten() for kept in memory.kept])
+        return embeddings, ((seen + mirrored[OTHER_ANSWER]) / 2).sigmoid()
 
 
 def model_file(networks: Sequence[Labeller], name: str, held_out: tuple[str, ...]) -> ModelFile:
-    one_step, step = _OneStep(networks).eval(), torch.zeros(len(Limb), features.CHANNELS)
-    past = torch.zeros_like(one_step(step, None)[2].detach())
-    graph = onnx_graph(one_step, {"features": step, "past": past}, ["scores", "embedding", "next_past"])
+    one_step, step, memory = _OneStep(networks).eval(), torch.zeros(len(Limb), features.CHANNELS), Memory()
+    one_step.judge(step, memory)
+    past = torch.zeros(_EARLIER + STRIDE * sum(kept.numel() for kept in memory.kept))
+    outputs = ["scores", "hindsight", "embedding", "next_past"]
+    graph = onnx_graph(one_step, {"features": step, "past": past}, outputs)
     halve(graph)
     info = ModelInfo(
         name=name,
@@ -55,7 +69,7 @@ def model_file(networks: Sequence[Labeller], name: str, held_out: tuple[str, ...
         labels=MOVES,
         taps=TAPS,
         frame_rate=RATE,
-        window=networks[0].encoder.window,
+        window=STRIDE * networks[0].encoder.window,
         features=features.NAME,
         thresholds=THRESHOLDS,
         sensors=("kinect", "webcam"),

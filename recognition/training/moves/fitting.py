@@ -22,38 +22,38 @@ from recognition.training.optimizing import Muon, has_fast_bfloat16
 
 State = dict[str, Any]
 
-VERSION = 3  # of a checkpoint
+VERSION = 4  # of a checkpoint
 SAVE_EVERY = 500  # steps
 POOLED = 100  # batches
 
 
 @dataclass(frozen=True)
 class Schedule:
-    members: int = 2
+    members: int = 4
     """Networks that are trained apart, and then judge together."""
-    steps: int = 3600
+    steps: int = 4000
     streams: int = 32
     uses: int = 2
     """How often each network draws a composed stream, on average."""
     rate: float = 5e-3
-    decay: float = 0.1
+    decay: float = 0.25
     acted_share: float = 0.28
     tap_weight: float = 2.0
     """A tap is true for a few steps only, so each of them counts for more."""
     peak_weight: float = 1.0
     """An event is decided by the highest score in a stretch, so that is judged as well as every step."""
-    motion_weight: float = 0.1
+    motion_weight: float = 0.5
     """Naming every recorded motion is a side task, so that a near miss is learned as a thing of its own."""
     workers: int = 1
 
 
 class Labeller(nn.Module):
-    """An encoder, and the layers that name the moves and the motions."""
+    """An encoder, and the layers that name the moves (the taps once more, in hindsight) and the motions."""
 
     def __init__(self, encoder: StepEncoder, motions: int) -> None:
         super().__init__()
         self.encoder = encoder
-        self.moves, self.motions = nn.Linear(EMBEDDING, len(MOVES)), nn.Linear(EMBEDDING, motions)
+        self.moves, self.motions = nn.Linear(EMBEDDING, len(MOVES + TAPS)), nn.Linear(EMBEDDING, motions)
         nn.init.constant_(self.moves.bias, -4.0)  # nearly always, the answer is no
 
     def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
@@ -61,22 +61,26 @@ class Labeller(nn.Module):
         return self.moves(embedding).float(), self.motions(embedding).float()
 
 
-def _peak_loss(moves: Tensor, answers: Tensor) -> Tensor:
-    """A tap needs one high step near each that is due, and one high step in a quiet stretch is false."""
-    scores, wanted = (each[..., : len(TAPS + RHYTHMS)].mT for each in (moves, answers))
-    loudest = F.max_pool1d(scores.masked_fill(wanted > -1, -30), 16)
-    best = F.max_pool1d(scores.masked_fill(wanted <= 0, -30), 7, 1, 3)[:, : len(TAPS)]
-    missed = F.softplus(-best) * (wanted[:, : len(TAPS)] == 1)
-    return (8 * F.softplus(loudest).sum() + 4 * missed.sum()) / answers[..., 0].numel()
-
-
-def _loss(moves: Tensor, motions: Tensor, answers: Tensor, named: Tensor, schedule: Schedule) -> Tensor:
+def _answer_loss(logits: Tensor, answers: Tensor, tap_weight: float, peak_weight: float) -> Tensor:
+    """Of every step, and of the peaks. The taps come first, and any rhythms next."""
     weights = answers.abs()
-    weights[..., : len(TAPS)] *= torch.where(answers[..., : len(TAPS)] > 0, schedule.tap_weight, 1.0) * 2
-    loss = F.binary_cross_entropy_with_logits(moves, (answers > 0).float(), weights) * len(MOVES)
-    loss += schedule.peak_weight * _peak_loss(moves, answers)
+    weights[..., : len(TAPS)] *= torch.where(answers[..., : len(TAPS)] > 0, tap_weight, 1.0) * 2
+    steps = F.binary_cross_entropy_with_logits(logits, (answers > 0).float(), weights, reduction="sum")
+
+    # A tap needs one high step near each that is due, and one high step in a quiet stretch is false.
+    scores, wanted = (each[..., : len(TAPS + RHYTHMS)].mT for each in (logits, answers))
+    loudest = F.max_pool1d(scores.masked_fill(wanted > -1, -30), 5)
+    best = F.max_pool1d(scores.masked_fill(wanted <= 0, -30), 3, 1, 1)[:, : len(TAPS)]
+    missed = F.softplus(-best) * (wanted[:, : len(TAPS)] == 1)
+    return steps + peak_weight * (2.7 * F.softplus(loudest).sum() + 4 * missed.sum())
+
+
+def _loss(logits: Tensor, motions: Tensor, answers: Tensor, named: Tensor, schedule: Schedule) -> Tensor:
+    now, hindsight = slice(len(MOVES)), slice(len(MOVES), None)
+    loss = _answer_loss(logits[..., now], answers[..., now], schedule.tap_weight, schedule.peak_weight)
+    loss += _answer_loss(logits[..., hindsight], answers[..., hindsight], 1.0, schedule.peak_weight)
     naming = F.cross_entropy(motions.flatten(0, 1), named.flatten(), ignore_index=NO_MOTION, reduction="sum")
-    return loss + schedule.motion_weight * naming / named.numel()
+    return (loss + schedule.motion_weight * naming) / named.numel()
 
 
 class Training:
@@ -106,8 +110,8 @@ class Training:
         precision = torch.autocast(self._pool.device.type, torch.bfloat16, self._bfloat16, False)
         features, answers, named = self._pool.draw(self._schedule.streams)
         with precision, sdpa_kernel(SDPBackend.MATH):  # the fused kernels pad five parts to 128
-            moves, motions = self.network(features)
-        loss = _loss(moves, motions, answers, named, self._schedule)
+            logits, motions = self.network(features)
+        loss = _loss(logits, motions, answers, named, self._schedule)
         loss.backward()
         nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
         self._optimizer.update()
