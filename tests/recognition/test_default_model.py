@@ -1,10 +1,12 @@
 """The shipped model through the pipeline. The figure shows that it works, not how well."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from benchmarks.baselines import WithoutHindsight
 from capture.demo import PROGRAMME, open_demo
 from capture.figure import routines as r
 from capture.figure.routines import ROUTINES, Key, perform
@@ -14,13 +16,19 @@ from recognition.model import load_model
 from recognition.moves import MOVES
 from recognition.scoring import distortions
 from recognition.scoring.bench import Bench, events_of, without_pictures
-from recognition.scoring.judging import starts
-from recognition.scoring.suite import move_clips
+from recognition.scoring.folds import FOLDS
+from recognition.scoring.judging import judge, starts
+from recognition.scoring.suite import move_clips, precog_streams
 
 
 @pytest.fixture(scope="module")
 def model():
     return load_model()
+
+
+@pytest.fixture(scope="module")
+def folds():
+    return [load_model(path) for path in sorted(Path(__file__).parents[2].glob("benchmarks/folds/*"))]
 
 
 def frames_of(routine, rate=30.0, confidence=None):
@@ -95,6 +103,19 @@ def test_cutting_a_file_short_never_changes_the_events_before_the_cut(model, dat
 def test_a_real_video_gives_its_move(model, data, video, expected):
     source = open_file(data / f"utd-mhad-video/{video}_color.mp4", mirrored=True)
     assert moves(model, without_pictures(source.frames())) == [expected]
+
+
+def test_the_kept_folds_are_the_shipped_model_s(model, folds):
+    assert tuple(fold.info.held_out for fold in folds) == FOLDS[1:]
+    for fold in folds:
+        assert replace(fold.info, name="default", held_out=(), thresholds=model.info.thresholds) == model.info
+
+
+def test_hindsight_catches_strangers_strikes_that_would_be_missed(folds, data):
+    trials = precog_streams(Bench(data, folds))
+    early = [judge(t.truth, events_of(WithoutHindsight(t.model), t.frames)) for t in trials]
+    errors = [sum(len(v.missed + v.false) for v in each) for each in ([t.verdict for t in trials], early)]
+    assert errors[0] < errors[1] < 0.15 * sum(label.sure for t in trials for label in t.truth.labels)
 
 
 def test_nobody_is_scored_with_a_model_that_learned_from_them(model, data):
